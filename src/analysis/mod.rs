@@ -1,0 +1,55 @@
+//! Facts that several rules, or a rule and a report, need. Each may be "unknown".
+
+mod calls;
+pub mod commands;
+mod conditions;
+mod credentials;
+mod effects;
+mod fallbacks;
+mod graph;
+mod runner;
+mod scenario;
+mod schedule;
+mod shell;
+mod steps;
+pub mod taint;
+pub mod types;
+pub mod watchers;
+
+use std::cell::OnceCell;
+
+pub use conditions::{for_each_test, is_switched_off};
+pub use credentials::{Push, PushCredentials, is_job_token, keeps_credentials};
+pub use runner::{Labels, Runner};
+pub use scenario::{Outcome, Scenario};
+pub use schedule::{MIN_INTERVAL, is_too_frequent, schedule_comparisons};
+pub use shell::Shell;
+pub use steps::{Reached, Variable};
+
+use crate::model::File;
+use crate::project::Project;
+
+/// Answers questions about one file, working each answer out once.
+pub struct Analysis<'a> {
+    pub file: &'a File<'a>,
+    pub project: &'a Project<'a>,
+    order: OnceCell<Vec<usize>>,
+    occasions: OnceCell<Vec<graph::Occasion>>,
+    runners: OnceCell<Vec<Runner>>,
+    is_scheduled: OnceCell<bool>,
+    reads_schedule: OnceCell<bool>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(file: &'a File<'a>, project: &'a Project<'a>) -> Self {
+        Self {
+            file,
+            project,
+            order: OnceCell::new(),
+            occasions: OnceCell::new(),
+            runners: OnceCell::new(),
+            is_scheduled: OnceCell::new(),
+            reads_schedule: OnceCell::new(),
+        }
+    }
+}

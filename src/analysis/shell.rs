@@ -1,0 +1,105 @@
+//! The shell that runs a step.
+
+use super::Analysis;
+use crate::data::runners::Os;
+use crate::diagnostic::{Edit, apply_edits};
+use crate::model::{Step, Text};
+use crate::shell::{Command, Script};
+
+/// bash or sh.
+#[derive(Clone, Copy, Debug)]
+pub struct Shell {
+    pub is_bash: bool,
+    /// It stops at the first command that fails.
+    pub errexit: bool,
+    pub pipefail: bool,
+    /// No `shell:` is given anywhere.
+    pub is_default: bool,
+    /// False where the default applies on a runner whose system we cannot tell.
+    pub is_certain: bool,
+}
+
+impl Shell {
+    /// `None` for another shell, or one that is computed.
+    pub fn named(shell: Text) -> Option<Shell> {
+        let mut words = shell.literal()?.split_ascii_whitespace().skip_while(|word| word.ends_with("/env"));
+        let program = words.next()?.rsplit('/').next()?.to_ascii_lowercase();
+        let is_bash = Some(program == "bash").filter(|&is_bash| is_bash || program == "sh")?;
+        let is_custom = shell.value.contains("{0}");
+        let mut shell = Shell {
+            is_bash,
+            errexit: !is_custom,
+            pipefail: !is_custom && is_bash,
+            is_default: false,
+            is_certain: true,
+        };
+        shell.apply(words);
+        Some(shell)
+    }
+
+    /// Takes in a `set` command; any other changes nothing.
+    pub fn follow(&mut self, command: &Command) {
+        if command.program == "set" {
+            self.apply(command.texts());
+        }
+    }
+
+    fn apply<'w>(&mut self, words: impl Iterator<Item = &'w str>) {
+        let mut is_on = true;
+        for word in words {
+            match word {
+                "pipefail" => self.pipefail = is_on,
+                "errexit" => self.errexit = is_on,
+                _ if word.starts_with(['-', '+']) && !word.starts_with("--") => {
+                    is_on = word.starts_with('-');
+                    self.errexit = if word.contains('e') { is_on } else { self.errexit };
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Analysis<'_> {
+    /// The `shell:` that applies to a step of this file: its own, its job's or its workflow's.
+    pub fn shell_text<'s>(&'s self, step: &Step<'s>) -> Option<Text<'s>> {
+        step.shell.or_else(|| self.file.job(step.job)?.default_shell).or_else(|| self.file.workflow()?.default_shell)
+    }
+
+    /// The shell of a `run` step of this file, if it is bash or sh on at least one leg.
+    pub fn shell(&self, step: &Step) -> Option<Shell> {
+        step.run?;
+        if let Some(shell) = self.shell_text(step) {
+            return Shell::named(shell);
+        }
+        let job = self.file.job(step.job)?;
+        let runner = self.runner(job);
+        let in_container = job.section.get("container").is_some_and(|container| container.node.text() != Some(""));
+        let is_certain =
+            in_container || runner.choices.iter().any(|labels| matches!(labels.os(), Some(Os::Linux | Os::MacOs)));
+        let shell = Shell { is_bash: !in_container, errexit: true, pipefail: false, is_default: true, is_certain };
+        Some(shell).filter(|_| runner.os() != Some(Os::Windows))
+    }
+
+    /// A step's script as a file that ShellCheck can read: one line that names the shell, then the script
+    /// with each `${{ }}` blanked to the same length, so that offsets hold.
+    pub fn standalone_script(&self, step: &Step) -> Option<String> {
+        let (run, shell) = step.run.zip(self.shell(step)).filter(|(_, shell)| shell.is_certain)?;
+        let blanks: Vec<Edit> = run
+            .embedded()
+            .iter()
+            .map(|embedded| Edit::replace(embedded.range, "_".repeat(embedded.range.len())))
+            .collect();
+        Some(format!(
+            "#!/bin/{}{}\n{}",
+            if shell.is_bash { "bash" } else { "sh" },
+            if shell.errexit { " -e" } else { "" },
+            apply_edits(run.value, &blanks)
+        ))
+    }
+
+    /// The script of a step of this file, if bash or sh runs it.
+    pub fn script<'s>(&self, step: &'s Step<'s>) -> Option<&'s Script<'s>> {
+        Some(&step.as_bash).filter(|script| !script.commands.is_empty() && self.shell(step).is_some())
+    }
+}

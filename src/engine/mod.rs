@@ -1,0 +1,16 @@
+//! Runs the rules: on one file ([`Linter::lint`]), with fixes, and on many files at once ([`Run`]).
+
+mod baseline;
+mod fix;
+mod ignores;
+mod lint;
+pub mod parallel;
+mod run;
+mod setup;
+mod write;
+
+pub use baseline::{Baseline, BaselineUpdate};
+pub use fix::Fixed;
+pub use lint::{Linted, Linter};
+pub use run::{FileReport, FixMode, Home, Plan, Request, Run};
+pub use setup::{Options, Setup};

@@ -1,0 +1,291 @@
+//! A whole run: finds the files, then lints and fixes them in batches that share a repository.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::parallel::for_each_in_order;
+use super::{BaselineUpdate, Linted, Linter, Options, Setup, write};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Applicability, Finding, Severity};
+use crate::model::{File, Parsed};
+use crate::project::shellcheck::ShellCheck;
+use crate::project::{Discovery, Project, Target, Workspace, git};
+use crate::source::Source;
+use crate::yaml::Places;
+
+/// Files of one batch are parsed once between them, and freed together.
+const BATCH_SIZE: usize = 64;
+/// Below this many files, starting a thread costs more than it saves.
+const MIN_FILES_FOR_THREADS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct FixMode {
+    pub limit: Applicability,
+    /// Otherwise the new text is only reported.
+    pub writes: bool,
+}
+
+pub struct Request {
+    pub paths: Vec<PathBuf>,
+    pub changed_since: Option<String>,
+    pub threads: usize,
+}
+
+/// A repository of the run, with its config and baseline.
+pub struct Home {
+    pub discovery: Discovery,
+    pub setup: Setup,
+}
+
+/// What is to be linted.
+pub struct Plan {
+    pub homes: Vec<Home>,
+    /// Sorted as reports show them: each file's displayed path, its home's index, and the file.
+    pub targets: Vec<(String, usize, Target)>,
+    /// What kept a path or a repository out.
+    pub errors: Vec<String>,
+    threads: usize,
+}
+
+pub struct FileReport {
+    /// As reports show it.
+    pub path: String,
+    /// The text that the findings point into: the fixed text, if it was fixed.
+    pub source: Arc<Source>,
+    pub findings: Vec<Finding>,
+    /// Each finding's place in the file's structure, if that was asked for.
+    pub places: Vec<String>,
+    pub baselined: usize,
+    /// The text before it was fixed, and how many findings that mended.
+    pub fixed: Option<(Arc<Source>, usize)>,
+    /// Why the file could not be read, linted or fixed.
+    pub error: Option<String>,
+    /// Whether it was linted in full, rather than as the caller of another file.
+    pub is_whole: bool,
+}
+
+impl Plan {
+    pub fn new(request: &Request, options: &Options, workspace: &Workspace) -> Self {
+        let (found, errors) = Discovery::find(&request.paths, &options.cwd, workspace);
+        let mut plan = Plan { homes: Vec::new(), targets: Vec::new(), errors, threads: request.threads };
+        let mut prepared = Vec::new();
+        for_each_in_order(
+            &found,
+            request.threads,
+            |discovery| prepare(discovery, request, options, workspace),
+            |result| prepared.push(result),
+        );
+        for (discovery, result) in found.into_iter().zip(prepared) {
+            match result {
+                Ok((setup, targets)) => {
+                    plan.targets.extend(targets.into_iter().map(|(path, target)| (path, plan.homes.len(), target)));
+                    plan.homes.push(Home { discovery, setup });
+                }
+                Err(error) if plan.errors.contains(&error) => {}
+                Err(error) => plan.errors.push(error),
+            }
+        }
+        plan.targets.sort_by(|a, b| a.0.cmp(&b.0));
+        plan.targets.dedup_by(|a, b| a.0 == b.0);
+        plan
+    }
+
+    /// Calls `work` on each batch of targets, with the project that they share, and `take` on the results in order.
+    pub fn for_each_batch<R: Send>(
+        &self,
+        workspace: &Workspace,
+        work: impl Fn(&Home, &Project, &[(String, usize, Target)]) -> R + Sync,
+        take: impl FnMut(R),
+    ) {
+        let threads = if self.targets.len() < MIN_FILES_FOR_THREADS { 1 } else { self.threads };
+        let size = self.targets.len().div_ceil(threads).clamp(1, BATCH_SIZE);
+        let batches: Vec<_> =
+            self.targets.chunk_by(|a, b| a.1 == b.1).flat_map(|of_one_home| of_one_home.chunks(size)).collect();
+        let run = |batch: &&[(String, usize, Target)]| {
+            let home = &self.homes[batch[0].1];
+            work(home, &Project::new(&home.discovery.repository, workspace), batch)
+        };
+        for_each_in_order(&batches, threads, run, take);
+    }
+}
+
+fn prepare(
+    discovery: &Discovery,
+    request: &Request,
+    options: &Options,
+    workspace: &Workspace,
+) -> Result<(Setup, Vec<(String, Target)>), String> {
+    let repository = &discovery.repository;
+    let setup = Setup::load(repository, workspace, options)?;
+    let mut targets = discovery
+        .targets(workspace)
+        .map_err(|error| format!("cannot read {}: {error}", options.display(&repository.workflows_folder())))?;
+    let mut removed = Vec::new();
+    if let Some(revision) = &request.changed_since {
+        let changed = git::base_commit(&repository.root, revision)
+            .and_then(|commit| git::changed_since(&repository.root, &commit));
+        let changed: HashSet<PathBuf> =
+            changed.map_err(|cause| format!("--changed-since in {}: {cause}", options.display(&repository.root)))?;
+        targets.retain(|target| changed.contains(&target.path));
+        removed.extend(changed.into_iter().filter(|path| !workspace.exists(path)));
+    }
+    if !discovery.is_whole() || request.changed_since.is_some() {
+        let users = discovery
+            .users_of(targets.iter().map(|target| &target.path).chain(&removed).map(PathBuf::as_path), workspace);
+        targets.extend(users);
+    }
+    if !setup.settings.excluded.is_empty() {
+        targets.retain(|target| !setup.settings.excludes(&repository.name_of(&target.path)));
+    }
+    Ok((setup, targets.into_iter().map(|target| (options.display(&target.path), target)).collect()))
+}
+
+pub struct Run<'a> {
+    pub plan: &'a Plan,
+    pub options: &'a Options,
+    pub workspace: &'a Workspace,
+    pub fix: Option<FixMode>,
+    pub min_severity: Severity,
+    pub wants_places: bool,
+}
+
+impl Run<'_> {
+    /// Hands each file's report to `take`, in the plan's order, and gives the baselines to write if they are being updated.
+    pub fn execute(&self, mut take: impl FnMut(&FileReport)) -> Result<BaselineUpdate, String> {
+        let (plan, options) = (self.plan, self.options);
+        if plan.homes.iter().any(|home| home.setup.settings.shellcheck) && options.selects("shellcheck") {
+            ShellCheck::probe()?;
+        }
+        let mut update = BaselineUpdate::new(options.baseline.is_some() && plan.homes.len() > 1);
+        for home in plan.homes.iter().filter(|_| options.updates_baseline) {
+            update.include(&home.setup.baseline, &home.discovery.repository, self.workspace);
+        }
+        plan.for_each_batch(
+            self.workspace,
+            |home, project, batch| (batch[0].1, self.batch(home, project, batch)),
+            |(home, reports)| {
+                let Home { discovery, setup } = &plan.homes[home];
+                for mut report in reports {
+                    if options.updates_baseline && report.is_whole {
+                        let has_run =
+                            |rule: &str| options.selects(rule) && (rule != "shellcheck" || setup.settings.shellcheck);
+                        let found = report
+                            .findings
+                            .iter()
+                            .map(|finding| finding.rule)
+                            .zip(report.places.iter().map(String::as_str));
+                        update.record(&setup.baseline, &discovery.repository, report.source.path(), has_run, found);
+                    }
+                    if options.updates_baseline {
+                        report.findings.clear();
+                    }
+                    take(&report);
+                }
+            },
+        );
+        Ok(update)
+    }
+
+    fn batch(&self, home: &Home, project: &Project, batch: &[(String, usize, Target)]) -> Vec<FileReport> {
+        let linter = Linter { project, setup: &home.setup, options: self.options };
+        let shellcheck_error = self.run_shellcheck(home, project, batch).err();
+        let reports = batch.iter().map(|(path, _, target)| {
+            let failure = |error: String| FileReport {
+                error: Some(error),
+                is_whole: false,
+                ..FileReport::new(path, Arc::new(Source::new(&target.path, "")))
+            };
+            let source = match home.discovery.read(target, self.workspace) {
+                Ok(source) => source,
+                Err(error) => return failure(format!("cannot read {path}: {error}")),
+            };
+            let report = catch_unwind(AssertUnwindSafe(|| {
+                project.parse(&source).map(|file| self.file(&linter, file, path, target))
+            }));
+            let mut report = report.ok().flatten().unwrap_or_else(|| {
+                failure(format!("wflint failed on {path}; this is a bug, so please report it with that file"))
+            });
+            report.error = report.error.or_else(|| shellcheck_error.clone());
+            report
+        });
+        reports.collect()
+    }
+
+    /// Checks all the batch's scripts at once, so that the rule finds its answers waiting.
+    fn run_shellcheck(&self, home: &Home, project: &Project, batch: &[(String, usize, Target)]) -> Result<(), String> {
+        if !home.setup.settings.shellcheck || !self.options.selects("shellcheck") {
+            return Ok(());
+        }
+        let mut scripts = HashSet::new();
+        for file in batch
+            .iter()
+            .filter_map(|(_, _, target)| project.parse(&home.discovery.read(target, self.workspace).ok()?))
+            .filter(|file| !file.is_generated())
+        {
+            let analysis = Analysis::new(file, project);
+            scripts.extend(file.steps().filter_map(|step| analysis.standalone_script(step)));
+        }
+        let processes = if self.plan.targets.len() < MIN_FILES_FOR_THREADS { self.plan.threads } else { 1 };
+        self.options.shellcheck.check(scripts, processes)
+    }
+
+    fn file(&self, linter: &Linter, file: &File, path: &str, target: &Target) -> FileReport {
+        let is_whole = target.only_about.is_empty();
+        let is_wanted = |finding: &Finding| {
+            let is_shown = finding.severity >= self.min_severity || self.options.updates_baseline;
+            is_shown && (is_whole || target.only_about.iter().any(|other| finding.is_about(other)))
+        };
+        let mut report = FileReport { is_whole, ..FileReport::new(path, Arc::clone(file.source)) };
+        // A file that was not asked for is not changed.
+        let fixed = self.fix.filter(|_| is_whole).map(|mode| {
+            let fixed = linter.fix(file, mode.limit, is_wanted)?;
+            match &fixed.parsed {
+                Some(parsed) if mode.writes => {
+                    write::replace(file.path(), file.source.text(), parsed.file().source.text())
+                        .map_err(|error| error.to_string())?
+                }
+                _ => {}
+            }
+            Ok::<_, String>(fixed)
+        });
+        let (parsed, Linted { mut findings, baselined }) = match fixed {
+            Some(Ok(fixed)) => {
+                report.fixed = fixed.parsed.as_ref().map(|_| (Arc::clone(file.source), fixed.count));
+                (fixed.parsed, fixed.linted)
+            }
+            other => {
+                report.error = other.and_then(Result::err).map(|cause| format!("{path} was left as it is: {cause}"));
+                (None, linter.lint(file))
+            }
+        };
+        let file = parsed.as_ref().map_or(file, Parsed::file);
+        findings.retain(is_wanted);
+        if self.wants_places || self.options.updates_baseline {
+            report.places =
+                findings.iter().map(|finding| Places(file.document.root).name_at(finding.span.start())).collect();
+        }
+        FileReport {
+            source: Arc::clone(file.source),
+            findings,
+            baselined: if is_whole { baselined } else { 0 },
+            ..report
+        }
+    }
+}
+
+impl FileReport {
+    fn new(path: &str, source: Arc<Source>) -> Self {
+        Self {
+            path: path.to_owned(),
+            source,
+            findings: Vec::new(),
+            places: Vec::new(),
+            baselined: 0,
+            fixed: None,
+            error: None,
+            is_whole: true,
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! One parsed file.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::section::{Section, Tags};
+use super::{Action, Job, Step, Steps, Workflow};
+use crate::diagnostic::Finding;
+use crate::schema::{self, Site, rule};
+use crate::source::Source;
+use crate::yaml::edit::Editor;
+use crate::yaml::{self, Document};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Workflow,
+    Action,
+}
+
+impl FileKind {
+    /// An action is named `action.yml` or `action.yaml` and lies outside a workflows folder.
+    pub fn of(path: &Path) -> Self {
+        let is_named = path.file_name().is_some_and(|name| name == "action.yml" || name == "action.yaml");
+        if is_named && !path.parent().is_some_and(|folder| folder.ends_with(".github/workflows")) {
+            Self::Action
+        } else {
+            Self::Workflow
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Body<'a> {
+    Workflow(Box<Workflow<'a>>),
+    Action(Box<Action<'a>>),
+    /// Empty, or not a mapping.
+    Unreadable,
+}
+
+#[derive(Debug)]
+pub struct File<'a> {
+    pub source: &'a Arc<Source>,
+    pub kind: FileKind,
+    pub document: Document<'a>,
+    /// What the validator found; the loader's are in the document.
+    pub problems: Vec<Finding>,
+    pub sites: Vec<Site<'a>>,
+    pub body: Body<'a>,
+}
+
+self_cell::self_cell!(
+    /// A file together with the text and the arena that it borrows from.
+    pub struct Parsed {
+        owner: (Arc<Source>, Bump),
+        #[covariant]
+        dependent: File,
+    }
+);
+
+impl Parsed {
+    pub fn of(source: Arc<Source>) -> Self {
+        let arena = Bump::with_capacity(source.text().len().min(1 << 20) * 8);
+        Self::new((source, arena), |(source, arena)| File::parse(source, arena))
+    }
+
+    pub fn file(&self) -> &File<'_> {
+        self.borrow_dependent()
+    }
+}
+
+impl<'a> File<'a> {
+    fn parse(source: &'a Arc<Source>, arena: &'a Bump) -> Self {
+        let kind = FileKind::of(source.path());
+        let document = yaml::load(source, arena);
+        let validated = match kind {
+            FileKind::Workflow => schema::validate(&document, &schema::WORKFLOW, rule::WORKFLOW_SYNTAX, arena),
+            FileKind::Action => schema::validate(&document, &schema::ACTION, rule::ACTION_SYNTAX, arena),
+        };
+        let tags = &*arena.alloc(Tags {
+            templates: validated.templates,
+            corrections: arena.alloc_slice_copy(&validated.corrections),
+        });
+        let builder = Builder { source, document: &document, arena, job_sites: job_sites(&validated.sites) };
+        let body = match (document.root.filter(|root| root.is_mapping()).map(|node| Section { node, tags }), kind) {
+            (Some(root), FileKind::Workflow) => Body::Workflow(Box::new(Workflow::read(root, &builder))),
+            (Some(root), FileKind::Action) => Body::Action(Box::new(Action::read(root, &builder))),
+            (None, _) => Body::Unreadable,
+        };
+        Self { source, kind, document, problems: validated.problems, sites: validated.sites, body }
+    }
+
+    pub fn path(&self) -> &'a Path {
+        self.source.path()
+    }
+
+    pub fn file_name(&self) -> &'a str {
+        self.path().file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
+    pub fn workflow(&self) -> Option<&Workflow<'a>> {
+        match &self.body {
+            Body::Workflow(workflow) => Some(workflow),
+            _ => None,
+        }
+    }
+
+    pub fn action(&self) -> Option<&Action<'a>> {
+        match &self.body {
+            Body::Action(action) => Some(action),
+            _ => None,
+        }
+    }
+
+    pub fn jobs(&self) -> &[Job<'a>] {
+        self.workflow().map(|workflow| workflow.jobs.as_slice()).unwrap_or_default()
+    }
+
+    pub fn job(&self, index: Option<usize>) -> Option<&Job<'a>> {
+        self.jobs().get(index?)
+    }
+
+    /// The steps of a job or, for no job, of the action.
+    pub fn steps_of(&self, job: Option<usize>) -> Option<&Steps<'a>> {
+        self.job(job).map(|job| &job.steps).or(self.action().map(|action| &action.steps))
+    }
+
+    /// Each job's steps, or the action's.
+    pub fn step_lists(&self) -> impl Iterator<Item = &Steps<'a>> {
+        self.jobs().iter().map(|job| &job.steps).chain(self.action().map(|action| &action.steps))
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.step_lists().flat_map(|steps| &steps.list)
+    }
+
+    pub fn step_at(&self, site: &Site) -> Option<&Step<'a>> {
+        self.steps_of(site.job)?.list.get(site.step?)
+    }
+
+    /// The sites within a job, which lie together.
+    pub fn sites_of(&self, job: &Job) -> &[Site<'a>] {
+        self.sites.get(job.sites.clone()).unwrap_or_default()
+    }
+
+    pub fn editor(&self) -> Editor<'_> {
+        Editor::new(self.source, &self.document)
+    }
+
+    /// Whether a tool writes this file, so that advice and fixes would be lost on it.
+    pub fn is_generated(&self) -> bool {
+        let header_end = self.document.root.map_or(0, |root| root.span.start());
+        let header = self.document.comments.iter().take_while(|comment| comment.span.start() < header_end);
+        let marks = ["do not edit", "don't edit", "do not modify", "do not manually edit", "@generated"];
+        self.file_name().ends_with(".lock.yml")
+            || header
+                .into_iter()
+                .any(|comment| marks.iter().any(|mark| crate::text::contains_ignore_case(comment.text, mark)))
+    }
+}
+
+/// What the views need while they are built.
+pub(super) struct Builder<'a, 'b> {
+    pub source: &'a Source,
+    pub document: &'b Document<'a>,
+    pub arena: &'a Bump,
+    pub job_sites: Vec<Range<usize>>,
+}
+
+fn job_sites(sites: &[Site]) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for (index, job) in sites.iter().enumerate().filter_map(|(index, site)| Some((index, site.job?))) {
+        ranges.resize(ranges.len().max(job + 1), index..index);
+        ranges[job].end = index + 1;
+    }
+    ranges
+}

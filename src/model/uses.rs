@@ -1,0 +1,111 @@
+//! What a `uses:` points at.
+
+use super::Text;
+use super::file::Builder;
+use crate::data::actions::{self, KnownAction};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target<'a> {
+    /// `./path`, in the job's workspace, or `$/path`, in the repository.
+    Local {
+        path: &'a str,
+        needs_checkout: bool,
+    },
+    Docker(&'a str),
+    /// `owner/repository[/path]@reference`
+    Remote {
+        name: &'a str,
+        reference: &'a str,
+    },
+    Malformed,
+    /// Computed, empty or no scalar: the schema has spoken.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Uses<'a> {
+    pub text: Text<'a>,
+    pub target: Target<'a>,
+    /// The reference or, for a commit, the version that the comment beside it names.
+    pub version: Option<&'a str>,
+    pub known: Option<KnownAction>,
+}
+
+impl<'a> Uses<'a> {
+    pub(super) fn read(text: Text<'a>, builder: &Builder<'a, '_>) -> Self {
+        let target =
+            if text.template.is_some() { Target::Unknown } else { Target::parse(text.value.trim_end_matches('\n')) };
+        let mut uses = Self { text, target, version: None, known: None };
+        if let Target::Remote { name, reference } = target {
+            uses.version =
+                if is_commit(reference) { version_in_comment(text.node.span, builder) } else { Some(reference) };
+            uses.known = uses.version.and_then(|version| actions::lookup(name, version));
+        }
+        uses
+    }
+
+    pub fn remote_name(&self) -> Option<&'a str> {
+        match self.target {
+            Target::Remote { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn local_path(&self) -> Option<&'a str> {
+        match self.target {
+            Target::Local { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn is_pinned_to_commit(&self) -> bool {
+        matches!(self.target, Target::Remote { reference, .. } if is_commit(reference))
+    }
+
+    pub fn major_version(&self) -> Option<u32> {
+        actions::version_numbers(self.version?).map(|numbers| numbers[0])
+    }
+}
+
+impl<'a> Target<'a> {
+    fn parse(text: &'a str) -> Self {
+        if let Some(path) = text.strip_prefix("./").or(text.strip_prefix(".\\")) {
+            return Target::Local { path, needs_checkout: true };
+        }
+        if let Some(path) = text.strip_prefix("$/") {
+            return Target::Local { path, needs_checkout: false };
+        }
+        if let Some(image) = text.strip_prefix("docker://") {
+            return if image.is_empty() || image.ends_with(':') { Target::Malformed } else { Target::Docker(image) };
+        }
+        let is_owner = |owner: &str| {
+            !owner.is_empty() && owner.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        let is_name =
+            |name: &str| name.split_once('/').is_some_and(|(owner, rest)| is_owner(owner) && !rest.is_empty());
+        match text.split_once('@') {
+            Some((name, reference)) if is_name(name) && !reference.is_empty() && !reference.contains(['@', ' ']) => {
+                Target::Remote { name, reference }
+            }
+            _ if text.is_empty() => Target::Unknown,
+            _ => Target::Malformed,
+        }
+    }
+}
+
+fn is_commit(reference: &str) -> bool {
+    reference.len() == 40 && reference.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn version_in_comment<'a>(value: Span, builder: &Builder<'a, '_>) -> Option<&'a str> {
+    let comments = &builder.document.comments;
+    let comment = comments.get(comments.partition_point(|comment| comment.span.start() < value.end()))?;
+    let is_beside = builder
+        .source
+        .slice(Span::new(value.end(), comment.span.start()))
+        .bytes()
+        .all(|byte| matches!(byte, b' ' | b'\t'));
+    let word = comment.text.split_ascii_whitespace().next()?.trim_start_matches("tag=");
+    Some(word).filter(|word| is_beside && word.contains(['v', '.']) && actions::version_numbers(word).is_some())
+}

@@ -1,0 +1,166 @@
+//! What a file can ask of its repository. Other files are parsed on first need, and once.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError};
+
+use elsa::FrozenMap;
+
+use super::repository::{Repository, Survey, manifest_in};
+use super::workspace::Workspace;
+use crate::model::{File, Job, Parsed, Step, Uses};
+use crate::source::{Source, Span};
+
+/// GitHub follows reusable workflows, and composite actions, this many levels deep.
+pub const MAX_CALL_DEPTH: usize = 10;
+/// A survey of a repository with more workflows than this does not keep what it parses.
+const MAX_KEPT: usize = 256;
+
+pub enum Lookup<'a> {
+    Found(&'a File<'a>),
+    /// Nothing is at this path of the repository.
+    Absent(PathBuf),
+    /// Remote, unreadable or out of the repository.
+    Unknown,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn found(self) -> Option<&'a File<'a>> {
+        match self {
+            Lookup::Found(file) => Some(file),
+            _ => None,
+        }
+    }
+}
+
+/// A place that a survey found.
+#[derive(Clone)]
+pub struct Mention {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+/// Belongs to one thread; the repository and the workspace behind it are shared.
+pub struct Project<'a> {
+    pub repository: &'a Repository,
+    pub workspace: &'a Workspace,
+    parsed: FrozenMap<PathBuf, Box<Option<Parsed>>>,
+    /// By the path as a `uses:` writes it.
+    manifests: FrozenMap<String, Box<Option<PathBuf>>>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(repository: &'a Repository, workspace: &'a Workspace) -> Self {
+        Self { repository, workspace, parsed: FrozenMap::new(), manifests: FrozenMap::new() }
+    }
+
+    /// The parsed form of a file that the workspace has given out.
+    pub fn parse(&self, source: &Arc<Source>) -> Option<&File<'_>> {
+        self.cached(source.path(), || Some(Arc::clone(source)))
+    }
+
+    pub fn file(&self, path: &Path) -> Option<&File<'_>> {
+        self.cached(path, || self.repository.read(path, self.workspace).ok())
+    }
+
+    fn cached(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
+        let parsed = self
+            .parsed
+            .get(path)
+            .unwrap_or_else(|| self.parsed.insert(path.to_owned(), Box::new(read().map(Parsed::of))));
+        parsed.as_ref().map(Parsed::file)
+    }
+
+    /// The local workflow that a job's `uses:` names.
+    pub fn workflow_at(&self, uses: &Uses) -> Lookup<'_> {
+        let Some(path) = uses.local_path().and_then(|path| self.repository.resolve(path)) else {
+            return Lookup::Unknown;
+        };
+        match self.file(&path) {
+            Some(file) => Lookup::Found(file),
+            None if self.workspace.exists(&path) => Lookup::Unknown,
+            None => Lookup::Absent(path),
+        }
+    }
+
+    /// The local action that a step's `uses:` names.
+    pub fn action_at(&self, uses: &Uses) -> Lookup<'_> {
+        let Some(written) = uses.local_path() else { return Lookup::Unknown };
+        let manifest = self.manifests.get(written).unwrap_or_else(|| {
+            let manifest = self.repository.resolve(written).and_then(|folder| manifest_in(&folder, self.workspace));
+            self.manifests.insert(written.to_owned(), Box::new(manifest))
+        });
+        match manifest {
+            Some(manifest) => self.file(manifest).map_or(Lookup::Unknown, Lookup::Found),
+            None => self.repository.resolve(written).map_or(Lookup::Unknown, Lookup::Absent),
+        }
+    }
+
+    pub fn callee(&self, job: &Job) -> Option<&File<'_>> {
+        self.workflow_at(job.uses.as_ref()?).found().filter(|file| file.workflow().is_some())
+    }
+
+    pub fn action_of(&self, step: &Step) -> Option<&File<'_>> {
+        self.action_at(step.uses.as_ref()?).found().filter(|file| file.action().is_some())
+    }
+
+    /// The local workflows that these jobs call, to any depth, each once.
+    pub fn callees<'s>(&'s self, jobs: &'s [Job<'s>]) -> Vec<&'s File<'s>> {
+        let mut files: Vec<&File> = Vec::new();
+        let mut seen = HashSet::new();
+        let mut level: Vec<&Job> = jobs.iter().filter(|job| job.uses.is_some()).collect();
+        for _ in 0..MAX_CALL_DEPTH {
+            let first = files.len();
+            files.extend(level.iter().filter_map(|job| self.callee(job)).filter(|file| seen.insert(file.path())));
+            level = files[first..].iter().flat_map(|file| file.jobs()).collect();
+        }
+        files
+    }
+
+    /// Each job that calls the workflow at `path`, with its file. Only files whose text passes `is_wanted` are parsed.
+    pub fn callers<'s>(
+        &'s self,
+        path: &'s Path,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = (&'s File<'s>, &'s Job<'s>)> {
+        let sources = self
+            .repository
+            .possible_users(path, self.workspace)
+            .iter()
+            .filter_map(|user| self.repository.read(user, self.workspace).ok());
+        let files = sources.filter(move |source| is_wanted(source.text())).filter_map(|source| self.parse(&source));
+        files.flat_map(move |file| {
+            let calls_it = move |job: &&Job| {
+                job.uses
+                    .and_then(|uses| self.repository.resolve(uses.local_path()?))
+                    .is_some_and(|called| called == path)
+            };
+            file.jobs().iter().filter(calls_it).map(move |job| (file, job))
+        })
+    }
+
+    /// Gathers names from every workflow whose text holds `needle`, once for the repository.
+    pub fn survey(&self, needle: &'static str, gather: fn(&File) -> Vec<(String, Span)>) -> Arc<Survey> {
+        let mut surveys = self.repository.surveys.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(surveys.entry(needle).or_insert_with(|| {
+            let workflows = self.repository.workflows(self.workspace);
+            let finder = memchr::memmem::Finder::new(needle);
+            let mut survey = Survey::new();
+            for source in workflows.iter().filter_map(|path| self.repository.read(path, self.workspace).ok()) {
+                let names = match finder.find(source.text().as_bytes()) {
+                    None => continue,
+                    Some(_) if workflows.len() > MAX_KEPT => gather(Parsed::of(Arc::clone(&source)).file()),
+                    Some(_) => self.parse(&source).map(gather).unwrap_or_default(),
+                };
+                for (name, span) in names {
+                    let mentions = survey.entry(name).or_default();
+                    // Two files are enough for one to be another than the asker's.
+                    if mentions.len() < 2 && mentions.iter().all(|mention| !Arc::ptr_eq(&mention.source, &source)) {
+                        mentions.push(Mention { source: Arc::clone(&source), span });
+                    }
+                }
+            }
+            Arc::new(survey)
+        }))
+    }
+}

@@ -1,0 +1,119 @@
+use std::collections::{HashMap, HashSet};
+
+use crate::analysis::{Outcome, Scenario};
+use crate::expr::{Truth, Value};
+use crate::model::File;
+use crate::rule::prelude::*;
+
+pub static RULE: Rule = rule!("artifact-name-conflict", Reliability, Error, [OnWorkflow(check)]);
+
+fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
+    let uploading: Vec<&Job> = workflow
+        .jobs
+        .iter()
+        .filter(|job| uploads(job).next().is_some() || cx.project.callee(job).is_some_and(has_uploads))
+        .collect();
+    let mut reported = HashSet::new();
+    // Uploads for failures can meet each other, but not those for success.
+    for (scenario, outcome) in cx
+        .scenarios()
+        .filter(|_| !uploading.is_empty())
+        .flat_map(|scenario| [(scenario, Outcome::Success), (scenario, Outcome::Failure)])
+    {
+        let mut first_of: HashMap<String, Span> = HashMap::new();
+        for job in &uploading {
+            // The legs of one job run together whatever its condition; two jobs must both be sure to run.
+            let mut of_job: HashMap<String, Span> = HashMap::new();
+            let names = if scenario.runs(job.index).is_yes() { &mut first_of } else { &mut of_job };
+            let found =
+                if scenario.runs(job.index).is_no() { Vec::new() } else { names_of(job, scenario.after(outcome), cx) };
+            for (name, span) in found {
+                let Some(first) = names.get(&name).copied() else {
+                    names.insert(name, span);
+                    continue;
+                };
+                if reported.insert(span) {
+                    report(&name, span, first, job, out);
+                }
+            }
+        }
+    }
+}
+
+fn report(name: &str, span: Span, first: Span, job: &Job, out: &mut Findings) {
+    let name = if name.contains('‹') { "of this name".into() } else { Code(name).to_string() };
+    if span == first {
+        let axis = job
+            .matrix
+            .as_ref()
+            .and_then(|matrix| matrix.axes.first())
+            .map_or("strategy.job-index".into(), |axis| format!("matrix.{}", axis.entry.name()));
+        out.report(
+            span,
+            format!("several legs of the matrix upload an artifact {name}, and every upload but the first fails"),
+        )
+        .help(format!("make the name differ in each leg, with `${{{{ {axis} }}}}` and whatever else differs"));
+    } else {
+        out.report(span, format!("an artifact {name} is uploaded twice in one run, and the second upload fails"))
+            .related(first, "the other upload")
+            .help("give each its own name, or replace the first with `overwrite: true`");
+    }
+}
+
+fn has_uploads(file: &File) -> bool {
+    file.jobs().iter().any(|job| uploads(job).next().is_some())
+}
+
+/// The uploads that refuse a name that is taken.
+fn uploads<'a>(job: &'a Job<'a>) -> impl Iterator<Item = &'a Step<'a>> + Clone {
+    job.steps.list.iter().filter(|step| {
+        let is_plain = || {
+            step.with.is_complete
+                && step.with.get("overwrite").is_none_or(|flag| flag.is("false"))
+                && step.with.get("archive").is_none_or(|flag| flag.is("true"))
+        };
+        step.uses_action("actions/upload-artifact")
+            && step.uses.and_then(|uses| uses.major_version()).is_none_or(|major| major >= 4)
+            && is_plain()
+            && !step.may_continue_on_error()
+    })
+}
+
+/// The name of each upload that surely happens, with where to report it. A called workflow's are reported at the call.
+fn names_of(job: &Job, scenario: Scenario, cx: &Context) -> Vec<(String, Span)> {
+    let mut names = Vec::new();
+    for leg in scenario.legs(job).take(legs_to_compare(job)) {
+        names.extend(own_names(job, leg));
+        let Some((callee, uses)) = cx.project.callee(job).zip(job.uses) else { continue };
+        let inputs: Value = leg.inputs_for(job, callee);
+        let inside = leg.in_callee(&inputs);
+        let sure = callee.jobs().iter().filter(|called| {
+            inside.after(Outcome::Success).allows(called.condition).is_yes()
+                && called.needed().all(|needed| callee.jobs()[needed].condition.is_none())
+        });
+        let called: HashSet<String> = sure
+            .flat_map(|called| inside.legs(called).flat_map(|leg| own_names(called, leg)))
+            .map(|(name, _)| name)
+            .collect();
+        names.extend(
+            Vec::from_iter(std::collections::BTreeSet::from_iter(called))
+                .into_iter()
+                .map(|name| (name, uses.text.span())),
+        );
+    }
+    names
+}
+
+/// If the legs are not known, only one stands for them all.
+fn legs_to_compare(job: &Job) -> usize {
+    if job.matrix.as_ref().is_some_and(|matrix| matrix.is_exact) { usize::MAX } else { 1 }
+}
+
+fn own_names<'a>(job: &'a Job<'a>, leg: Scenario<'a>) -> impl Iterator<Item = (String, Span)> {
+    uploads(job).filter(move |step| leg.allows(step.condition) == Truth::Yes).filter_map(move |step| {
+        match step.with.get("name") {
+            Some(name) => Some((leg.spelling_of(name)?, name.span())),
+            None => Some(("artifact".into(), step.uses?.text.span())),
+        }
+    })
+}

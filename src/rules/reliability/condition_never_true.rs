@@ -1,0 +1,71 @@
+use crate::analysis::{Scenario, for_each_test};
+use crate::data::events;
+use crate::diagnostic::Finding;
+use crate::expr::{Expr, Scope};
+use crate::model::Text;
+use crate::rule::prelude::*;
+use crate::schema::Site;
+use crate::text::nearest;
+use crate::text::phrase::code_list;
+
+pub static RULE: Rule = rule!("condition-never-true", Reliability, Warning, [OnExpressions(check)]);
+
+fn check(site: &Site, cx: &Context, out: &mut Findings) {
+    let condition = Text { node: site.node, value: site.template.text, template: Some(site.template) };
+    let Some(expr) = condition.expr().filter(|_| site.is_condition && site.key == "if") else { return };
+    if !cx.is_never_true(condition) || cx.names_unknown_entry(condition) || cx.reads_undeclared_input(condition) {
+        return;
+    }
+    let what = if site.step.is_some() { "step" } else { "job" };
+    let message = |reason: &str| format!("this {what} never runs: {reason}");
+    if let Some((first, second)) = cx.contradiction_in(condition) {
+        out.report(condition.span_of(second.range), message("this test and an earlier one cannot both hold"))
+            .related(condition.span_of(first.range), "the earlier test")
+            .help("you may mean `||`");
+        return;
+    }
+    let mut impossible = None;
+    for_each_test(expr, false, &mut |test, _| {
+        let compared = test.as_equality().and_then(|(_, path, literal)| Some((path, literal, literal.string()?)));
+        impossible = impossible.or(compared.filter(|(path, _, text)| !Scenario::any(cx.file).may_equal(*path, text)));
+    });
+    if let Some((path, literal, text)) = impossible {
+        let finding = out
+            .report(condition.span_of(inside_quotes(literal)), message(&format!("`{path}` is never {}", Code(text))));
+        suggest(finding, &path.to_string().to_lowercase(), text);
+        return;
+    }
+    let triggers = cx.file.workflow().into_iter().flat_map(|workflow| &workflow.triggers);
+    let finding = out.report(
+        condition.span(),
+        message(&format!(
+            "its condition is false on every trigger ({})",
+            code_list(triggers.map(|trigger| trigger.event.name), "and")
+        )),
+    );
+    finding.help(format!("add the trigger that it is meant for, or remove the {what}"));
+}
+
+fn inside_quotes(literal: &Expr) -> Span {
+    Span::new(literal.range.start() + 1, literal.range.end() - 1)
+}
+
+/// The corrected test lets something run that never has, so a person should look.
+fn suggest(finding: &mut Finding, path: &str, written: &str) {
+    let known = |names: &'static str| nearest(written, names.split(' ')).map(str::to_owned);
+    let meant = match (path, written) {
+        ("github.ref", _) => {
+            Some(format!("refs/heads/{}", written.trim_start_matches("ref/").trim_start_matches("heads/")))
+        }
+        ("github.event_name", "cron") => Some("schedule".into()),
+        ("github.event_name", _) => nearest(written, events::names()).map(str::to_owned),
+        ("github.ref_type", _) => known("branch tag"),
+        ("runner.os", _) => crate::data::runners::Os::of_label(written).map(|os| os.name().into()),
+        (_, "failed" | "fail" | "error") => Some("failure".into()),
+        (_, "succeeded" | "successful" | "passed") => Some("success".into()),
+        _ => known(crate::data::contexts::RESULTS.0),
+    };
+    if let Some(meant) = meant {
+        finding.did_you_mean(written, &meant).needs_review();
+    }
+}

@@ -1,0 +1,142 @@
+use crate::data::actions::{KnownAction, version_numbers};
+use crate::model::{File, Uses};
+use crate::rule::prelude::*;
+use crate::text::nearest;
+use crate::text::phrase::code_list;
+
+pub static RULE: Rule = rule!("action-input", Validity, Error, [OnStep(check)]);
+
+struct Declared<'a> {
+    name: &'a str,
+    is_required: bool,
+    deprecation: Option<&'a str>,
+}
+
+fn check(step: &Step, cx: &Context, out: &mut Findings) {
+    let Some(uses) = step.uses else { return };
+    if let Some((file, action)) = cx
+        .project
+        .action_of(step)
+        .and_then(|file| Some((file, file.action().filter(|action| action.inputs.is_complete)?)))
+    {
+        let declared = action.inputs.named.iter().map(|(name, input)| Declared {
+            name,
+            is_required: input.is_required && input.default.is_none(),
+            deprecation: input.deprecation,
+        });
+        let lookup = |name: &str| action.inputs.named.get(name).map(|input| input.deprecation);
+        Call { step, uses, file: Some(file), is_docker: action.runs_with("docker"), is_closed: true }
+            .compare(declared, lookup, out);
+    } else if let Some(known) = uses.known {
+        let declared = known.inputs().map(|input| Declared {
+            name: input.name,
+            is_required: input.is_required,
+            deprecation: (input.is_deprecated && is_current(&known, uses)).then_some(""),
+        });
+        let lookup = |name: &str| {
+            declared.clone().find(|input| input.name.eq_ignore_ascii_case(name)).map(|input| input.deprecation)
+        };
+        // The newest major version may have gained inputs since our table was made, unless it is pinned to a release.
+        let is_closed = known.is_superseded || uses.version.is_some_and(|version| version.matches('.').count() == 2);
+        Call { step, uses, file: None, is_docker: known.runtime == "docker", is_closed }.compare(
+            declared.clone(),
+            lookup,
+            out,
+        );
+    }
+}
+
+/// The table marks what the newest release deprecates, which an older one may still need.
+fn is_current(known: &KnownAction, uses: Uses) -> bool {
+    uses.version
+        .and_then(version_numbers)
+        .is_none_or(|numbers| numbers.len() == 1 || Some(numbers) == version_numbers(known.newest))
+}
+
+struct Call<'a> {
+    step: &'a Step<'a>,
+    uses: Uses<'a>,
+    /// The action's file, if it is local.
+    file: Option<&'a File<'a>>,
+    is_docker: bool,
+    /// Whether an input that is not declared surely does not exist.
+    is_closed: bool,
+}
+
+impl Call<'_> {
+    fn compare<'d>(
+        &self,
+        declared: impl Iterator<Item = Declared<'d>> + Clone,
+        lookup: impl Fn(&str) -> Option<Option<&'d str>>,
+        out: &mut Findings,
+    ) {
+        let action = Code(self.uses.remote_name().unwrap_or(self.uses.text.value));
+        let names = declared.clone().map(|input| input.name);
+        let mut misspelt = Vec::new();
+        for (name, pair) in self.step.with.named.iter().filter(|(name, _)| !name.contains("${{")) {
+            let key = pair.entry.key.focus();
+            let finding = match lookup(name) {
+                Some(None) => continue,
+                Some(Some(message)) => {
+                    let finding =
+                        out.report(key, format!("{action} has deprecated the input {}", Code(name))).severity(Warning);
+                    let successor = names.clone().find(|other| *other != name && other.replace('-', "_") == name);
+                    match successor {
+                        Some(meant) if !self.step.with.named.has(meant) => finding.did_you_mean(name, meant),
+                        _ => finding.help(if message.is_empty() {
+                            "its README says what replaces it".into()
+                        } else {
+                            message.trim().to_owned()
+                        }),
+                    }
+                }
+                None if self.is_docker && matches!(name, "args" | "entrypoint") => continue,
+                None => {
+                    let meant = nearest(name, names.clone());
+                    if meant.is_none() && !self.is_closed {
+                        continue;
+                    }
+                    misspelt.extend(meant);
+                    let finding =
+                        out.report(key, format!("{action} has no input {}, so this value is ignored", Code(name)));
+                    if self.file.is_none() {
+                        finding.admits(name);
+                    }
+                    match meant {
+                        Some(meant) if !self.step.with.named.has(meant) => finding.did_you_mean(name, meant),
+                        _ if (1..=8).contains(&names.clone().count()) => {
+                            finding.help(format!("it takes {}", code_list(names.clone(), "and")))
+                        }
+                        _ => finding.help("remove it, or see the action's README for the right name"),
+                    }
+                }
+            };
+            self.point_at_declaration(finding);
+        }
+        let missing: Vec<&str> = declared
+            .filter(|input| {
+                input.is_required && !self.step.with.may_have(input.name) && !misspelt.contains(&input.name)
+            })
+            .map(|input| input.name)
+            .collect();
+        if !missing.is_empty() {
+            let finding = out
+                .report(
+                    self.uses.text.span(),
+                    format!("{action} requires {}, which this step does not give", code_list(missing, "and")),
+                )
+                .help("add it under `with:`");
+            self.point_at_declaration(finding);
+        }
+    }
+
+    fn point_at_declaration(&self, finding: &mut crate::diagnostic::Finding) {
+        if let Some((file, action)) = self.file.and_then(|file| Some((file, file.action()?))) {
+            finding.related_in(
+                file.source,
+                action.root.entry("inputs").map_or(action.root.node.focus(), |inputs| inputs.key.span),
+                "the action's inputs",
+            );
+        }
+    }
+}

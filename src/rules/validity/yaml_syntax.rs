@@ -1,0 +1,3 @@
+use crate::rule::prelude::*;
+
+pub static RULE: Rule = rule!("yaml-syntax", Validity, Error, [OnFile(Findings::report_recorded)]);

@@ -1,0 +1,97 @@
+//! Values in their written order, found by name whatever its case, as GitHub finds them.
+
+use std::cmp::Ordering;
+
+/// Up to this many entries, a scan beats an index.
+const SCAN_LIMIT: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Named<'a, T> {
+    entries: Vec<(&'a str, T)>,
+    by_name: Vec<u32>,
+}
+
+impl<T> Default for Named<'_, T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), by_name: Vec::new() }
+    }
+}
+
+impl<'a, T> FromIterator<(&'a str, T)> for Named<'a, T> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(entries: I) -> Self {
+        let entries: Vec<_> = entries.into_iter().collect();
+        let mut by_name = Vec::new();
+        if entries.len() > SCAN_LIMIT {
+            by_name.extend(0..entries.len() as u32);
+            by_name.sort_by(|&a, &b| compare(entries[a as usize].0, entries[b as usize].0));
+        }
+        Self { entries, by_name }
+    }
+}
+
+impl<'a, T> Named<'a, T> {
+    /// The index of the first entry with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        if self.by_name.is_empty() {
+            return self.entries.iter().position(|(key, _)| key.eq_ignore_ascii_case(name));
+        }
+        let first = self.by_name.partition_point(|&index| compare(self.entries[index as usize].0, name).is_lt());
+        let index = *self.by_name.get(first)? as usize;
+        self.entries[index].0.eq_ignore_ascii_case(name).then_some(index)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.position(name).map(|index| &self.entries[index].1)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, &T)> + Clone {
+        self.entries.iter().map(|(name, value)| (*name, value))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.entries.iter().map(|(name, _)| *name)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> + Clone {
+        self.entries.iter().map(|(_, value)| value)
+    }
+
+    /// Each entry whose name came before, after the first entry of that name.
+    pub fn repeats(&self) -> impl Iterator<Item = (&T, &T)> {
+        self.entries.iter().enumerate().filter_map(|(index, (name, value))| {
+            self.position(name).filter(|&first| first != index).map(|first| (&self.entries[first].1, value))
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+fn compare(a: &str, b: &str) -> Ordering {
+    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_and_long_lists_find_the_first_of_a_name() {
+        for count in [3, 100] {
+            let names: Vec<String> = (0..count).map(|n| format!("Job-{n}")).chain(["JOB-1".into()]).collect();
+            let named: Named<usize> = names.iter().map(String::as_str).zip(0..).collect();
+            assert_eq!(named.get("job-1"), Some(&1));
+            assert_eq!(named.get("job"), None);
+            assert_eq!(named.repeats().collect::<Vec<_>>(), [(&1, &count)]);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! YAML as GitHub reads it: a tree with byte spans, and edits that keep the author's style.
+
+pub mod edit;
+mod load;
+mod node;
+mod place;
+mod recover;
+mod scalar;
+mod syntax_error;
+
+pub use load::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES};
+pub use node::{Comment, Data, Document, Entry, Node};
+pub use place::Places;
+pub use recover::load;
+pub use scalar::{Kind, Scalar, Style, parse_number, resolve};
+
+/// The rule under which this layer's problems are reported.
+pub const RULE: &str = "yaml-syntax";
