@@ -3,9 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use jiff::Timestamp;
 
+use super::completions::Completions;
+use super::history::History;
+use super::schedule::Schedule;
 use crate::diagnostic::Severity;
 use crate::output::Format;
 use crate::rules;
@@ -17,6 +22,7 @@ Examples:
   wflint --update-baseline              from now on, report only new findings
   wflint --changed-since origin/main    lint what this branch changed
   wflint --report sarif=wflint.sarif    also write SARIF
+  wflint schedule                       show what runs when
   wflint explain cron-top-of-hour       read a rule's page
 
 Exit status: 0 if nothing at or above --fail-on remains, 1 if something does, 2 if the job could not be done.";
@@ -37,6 +43,10 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Lint workflows and actions (the default)
     Check(Check),
+    /// Show what runs when, across workflows and repositories
+    Schedule(Schedule),
+    /// Show how late, and how often dropped, the real scheduled runs were
+    History(History),
     /// Show a rule's page
     Explain {
         /// The rule's id
@@ -48,6 +58,37 @@ pub(super) enum Command {
         #[arg(long, default_value = "text", value_parser = ["text", "json"])]
         format: String,
     },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Many clients pass this; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a completion script for a shell
+    Completions(Completions),
+}
+
+impl Arguments {
+    /// Parses the command line, or exits with the usage.
+    pub fn read() -> Self {
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        // `check`'s options are also the top level's, where they would be lost on a command that follows.
+        let is_stray = |argument: &&clap::Arg| {
+            let is_given = || {
+                matches.ids().any(|id| id == argument.get_id())
+                    && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)
+            };
+            !argument.is_global_set() && is_given()
+        };
+        let stray = matches
+            .subcommand_name()
+            .and_then(|name| Some(format!("write {} after `{name}`", command.get_arguments().find(is_stray)?)));
+        if let Some(message) = stray {
+            command.error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Args)]

@@ -2,12 +2,13 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod console;
+mod history;
 mod progress;
+mod schedule;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use self::arguments::{Arguments, Command};
 use crate::output::pages;
@@ -26,7 +27,7 @@ enum Status {
 pub fn main() -> ExitCode {
     // The engine catches a panic and names the file; its message may quote that file.
     std::panic::set_hook(Box::new(|panic| console::complain(&format!("internal error: {panic}"))));
-    let status = run(Arguments::parse()).unwrap_or_else(|message| {
+    let status = run(Arguments::read()).unwrap_or_else(|message| {
         console::complain(&message);
         Status::Failed
     });
@@ -37,6 +38,10 @@ fn run(arguments: Arguments) -> Result<Status, String> {
     let common = arguments.common;
     match arguments.command.unwrap_or(Command::Check(arguments.check)) {
         Command::Check(check) => check::run(check, &common),
+        Command::Schedule(schedule) => schedule::run(schedule, &common),
+        Command::History(history) => history::run(history, &common),
+        Command::Lsp { .. } => crate::lsp::serve(common.options()?, common.now.is_some()).map(|()| Status::Clean),
+        Command::Completions(completions) => completions::run(completions, &common),
         Command::Explain { rule } => {
             console::print(&pages::page(rules::named(&rule).ok_or_else(|| rules::unknown(&rule))?))
         }

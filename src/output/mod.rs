@@ -8,6 +8,7 @@ mod json;
 mod markdown;
 pub mod pages;
 mod pretty;
+pub mod reports;
 pub mod safe;
 mod sarif;
 mod statistics;
@@ -15,6 +16,7 @@ mod totals;
 
 use std::path::PathBuf;
 
+pub use sarif::file_uri;
 pub use statistics::Statistics;
 pub use totals::Totals;
 
