@@ -10,9 +10,10 @@ use crate::cron::Zone;
 use crate::diagnostic::Severity;
 use crate::glob::Glob;
 use crate::project::{Repository, Workspace, paths};
+use crate::schema::Shape;
 use crate::settings::{PathIgnore, Settings};
 use crate::source::Source;
-use crate::yaml::{self, Node};
+use crate::yaml::Node;
 use crate::{rules, schema};
 
 pub use grammar::keys;
@@ -38,8 +39,10 @@ impl Loader<'_> {
             .and_then(|path| self.repository.read(&path, self.workspace).ok())
         {
             let arena = Bump::new();
-            let labels =
-                yaml::load(&source, &arena).root.and_then(|root| root.get("self-hosted-runner")?.get("labels"));
+            let labels = schema::load(&source, &Shape::Any, "config", &arena)
+                .0
+                .root
+                .and_then(|root| root.get("self-hosted-runner")?.get("labels"));
             settings.runner_labels.extend(texts(labels).map(|label| Glob::new(&label.to_lowercase())));
         }
         if let Some(path) = named.map(Path::to_owned).or_else(|| existing(FILE_NAMES)) {
@@ -83,8 +86,7 @@ impl Loader<'_> {
 
 /// The config's mapping, or its first problem with that problem's `line:column`.
 fn parse<'a>(source: &'a Source, arena: &'a Bump) -> Result<Option<&'a Node<'a>>, (String, String)> {
-    let document = yaml::load(source, arena);
-    let validated = schema::validate(&document, &grammar::CONFIG, "config", arena);
+    let (document, validated) = schema::load(source, &grammar::CONFIG, "config", arena);
     let Some(problem) = document.problems.iter().chain(&validated.problems).min_by_key(|problem| problem.span) else {
         return Ok(document.root);
     };

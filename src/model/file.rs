@@ -11,8 +11,8 @@ use super::{Action, Job, Step, Steps, Workflow};
 use crate::diagnostic::Finding;
 use crate::schema::{self, Site, rule};
 use crate::source::Source;
+use crate::yaml::Document;
 use crate::yaml::edit::Editor;
-use crate::yaml::{self, Document};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -74,10 +74,9 @@ impl Parsed {
 impl<'a> File<'a> {
     fn parse(source: &'a Arc<Source>, arena: &'a Bump) -> Self {
         let kind = FileKind::of(source.path());
-        let document = yaml::load(source, arena);
-        let validated = match kind {
-            FileKind::Workflow => schema::validate(&document, &schema::WORKFLOW, rule::WORKFLOW_SYNTAX, arena),
-            FileKind::Action => schema::validate(&document, &schema::ACTION, rule::ACTION_SYNTAX, arena),
+        let (document, validated) = match kind {
+            FileKind::Workflow => schema::load(source, &schema::WORKFLOW, rule::WORKFLOW_SYNTAX, arena),
+            FileKind::Action => schema::load(source, &schema::ACTION, rule::ACTION_SYNTAX, arena),
         };
         let tags = &*arena.alloc(Tags {
             templates: validated.templates,

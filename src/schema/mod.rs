@@ -12,7 +12,7 @@ mod workflow;
 
 pub use action::ACTION;
 pub use shape::{Key, Shape, Wanted, key, required};
-pub use validate::{Site, Validated, Validator, validate};
+pub use validate::{Site, Validated, Validator, load};
 pub use workflow::WORKFLOW;
 
 /// The rules under which this layer's problems are reported.

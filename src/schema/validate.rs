@@ -8,7 +8,7 @@ use crate::data::Words;
 use crate::data::contexts::Contexts;
 use crate::diagnostic::{Applicability, Edit, Finding, Message, Severity};
 use crate::expr::{MAX_LENGTH, ParseError, Template};
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::text::nearest;
 use crate::text::phrase::{Code, code_list};
 use crate::yaml::{self, Data, Document, Entry, Kind, Node};
@@ -65,8 +65,20 @@ pub struct Validator<'a> {
     next_step: usize,
 }
 
-/// Problems with no rule of their own are reported under `rule`.
-pub fn validate<'a>(document: &Document<'a>, grammar: &Shape, rule: &'static str, arena: &'a Bump) -> Validated<'a> {
+/// Reads a file along a grammar. Problems with no rule of their own are reported under `rule`.
+pub fn load<'a>(
+    source: &'a Source,
+    grammar: &Shape,
+    rule: &'static str,
+    arena: &'a Bump,
+) -> (Document<'a>, Validated<'a>) {
+    let document =
+        yaml::load(source, arena, &|document, arena| validate(document, grammar, rule, arena).problems.len());
+    let validated = validate(&document, grammar, rule, arena);
+    (document, validated)
+}
+
+fn validate<'a>(document: &Document<'a>, grammar: &Shape, rule: &'static str, arena: &'a Bump) -> Validated<'a> {
     let templates = arena.alloc_slice_fill_copy(document.node_count, [None; 2]);
     let mut validator =
         Validator { arena, rule, at: Cursor::default(), found: Validated::default(), templates, next_step: 0 };

@@ -1,6 +1,7 @@
 //! YAML as GitHub reads it: a tree with byte spans, and edits that keep the author's style.
 
 pub mod edit;
+mod indentation;
 mod load;
 mod node;
 mod place;

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
+use super::indentation::{self, Judge, misplaced_line};
 use super::load::{Failure, parse};
 use super::node::Document;
 use super::syntax_error::{self, Forgivable};
@@ -17,7 +18,8 @@ use crate::source::{Source, Span};
 const REREAD_BUDGET: usize = 16 << 20;
 const MAX_BLANKED: usize = 4;
 
-pub fn load<'a>(source: &'a Source, arena: &'a Bump) -> Document<'a> {
+/// `judge` helps to tell which of several lines is the one that is indented wrongly.
+pub fn load<'a>(source: &'a Source, arena: &'a Bump, judge: Judge) -> Document<'a> {
     let original = source.text();
     let mut text = Cow::Borrowed(original);
     let mut blanked = Vec::new();
@@ -41,8 +43,11 @@ pub fn load<'a>(source: &'a Source, arena: &'a Bump) -> Document<'a> {
         }
         let finding = syntax_error::describe(source, &error, open_flow);
         let line = source.line_of(finding.span.start());
-        first_error.get_or_insert(finding);
-        match block_around(source, line).filter(|_| attempts > 0 && blanked.len() < MAX_BLANKED) {
+        let may_be_indentation = first_error.is_none() && syntax_error::may_be_indentation(source, &error);
+        let misplaced = may_be_indentation.then(|| misplaced_line(source, line, judge)).flatten();
+        let untrusted_line = misplaced.as_ref().map(|finding| source.line_of(finding.span.start()));
+        first_error.get_or_insert(misplaced.unwrap_or(finding));
+        match block_around(source, line, untrusted_line).filter(|_| attempts > 0 && blanked.len() < MAX_BLANKED) {
             Some((key, value)) if !blanked.contains(&key) => {
                 blanked.push(key);
                 overwrite(text.to_mut(), value, |c| !matches!(c, '\n' | '\r'));
@@ -92,14 +97,13 @@ fn overwrite(text: &mut String, span: Span, should_blank: impl Fn(char) -> bool)
 }
 
 /// The top-level section around `line` or, within `jobs`, the job: where its key starts, and its value.
-fn block_around(source: &Source, line: usize) -> Option<(usize, Span)> {
+fn block_around(source: &Source, line: usize, untrusted_line: Option<usize>) -> Option<(usize, Span)> {
     let indent_of = |line: usize| {
         let text = source.line(line);
-        let content = text.trim_start_matches(' ');
-        let is_content =
-            !content.trim_start().is_empty() && !content.trim_start().starts_with('#') && !text.starts_with("---");
+        let indent =
+            indentation::indent_of(text).filter(|_| !text.starts_with("---") && Some(line) != untrusted_line)?;
         // A list may sit at its key's depth, and a tab is no depth at all: both belong to the block above.
-        is_content.then(|| if content.starts_with(['-', '\t']) { usize::MAX } else { text.len() - content.len() })
+        Some(if text[indent..].starts_with(['-', '\t']) { usize::MAX } else { indent })
     };
     let key_line_at =
         |depth| (1..=line).rev().find(|&line| indent_of(line) == Some(depth) && source.line(line).contains(':'));
@@ -109,7 +113,7 @@ fn block_around(source: &Source, line: usize) -> Option<(usize, Span)> {
         depth = (key_line + 1..=line).find_map(indent_of)?;
         key_line = key_line_at(depth)?;
     }
-    let key = source.line_span(key_line).start() + depth;
+    let key = source.line_span(key_line).start().checked_add(depth)?;
     let colon = source.line_span(key_line).start() + source.line(key_line).find(':')?;
     let next = (line + 1..=source.line_count()).find(|&line| indent_of(line).is_some_and(|indent| indent <= depth));
     let end = next.map_or(source.text().len(), |line| source.line_span(line).start());

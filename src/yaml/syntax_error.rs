@@ -20,6 +20,18 @@ pub(super) fn forgivable(error: &ScanError, open_flow: Option<usize>) -> Option<
     }
 }
 
+/// Whether a line that starts in the wrong column can cause this error.
+pub(super) fn may_be_indentation(source: &Source, error: &ScanError) -> bool {
+    use ErrorKind::*;
+    let before =
+        source.before_on_line(source.text().floor_char_boundary(error.marker().byte_offset().unwrap_or_default()));
+    match error.kind() {
+        RecursionLimitExceeded | UnknownQuotedScalarEscape => false,
+        MappingValueNotAllowed => !before.contains(": "),
+        kind => !is_tab(kind) && before.trim_start_matches([' ', '-']).is_empty(),
+    }
+}
+
 fn is_tab(kind: &ErrorKind) -> bool {
     use ErrorKind::*;
     matches!(kind, TabNotAllowed | TabInBlockIndentation | TabInIndentation | TabAtBlockScalarStart | TabInPlainScalar)
