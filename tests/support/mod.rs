@@ -87,7 +87,8 @@ pub fn in_memory<T>(files: &[(&str, &str)], act: impl FnOnce(&Linter, &File) -> 
     let root = std::env::temp_dir().join("wflint-in-memory");
     let sources = files.iter().map(|(name, text)| Arc::new(Source::new(root.join(name), *text)));
     let workspace = Workspace::with_overlay(sources);
-    let (repository, options) = (Repository::new(root.clone(), false), Options::new(root.clone(), NOW.parse().unwrap()));
+    let (repository, options) =
+        (Repository::new(root.clone(), false), Options::new(root.clone(), NOW.parse().unwrap()));
     let setup = Setup::load(&repository, &workspace, &options).unwrap();
     let project = Project::new(&repository, &workspace);
     act(&Linter { project: &project, setup: &setup, options: &options }, project.file(&root.join(files[0].0)).unwrap())
@@ -99,7 +100,11 @@ pub fn lint(files: &[(&str, &str)]) -> Vec<Finding> {
 }
 
 /// The first of `files` with the findings that are wanted fixed, or why it would be left alone.
-pub fn fix(files: &[(&str, &str)], limit: Applicability, is_wanted: impl Fn(&Finding) -> bool) -> Result<String, String> {
+pub fn fix(
+    files: &[(&str, &str)],
+    limit: Applicability,
+    is_wanted: impl Fn(&Finding) -> bool,
+) -> Result<String, String> {
     in_memory(files, |linter, file| {
         let fixed = linter.fix(file, limit, is_wanted)?;
         Ok(fixed.parsed.as_ref().map_or(file, |parsed| parsed.file()).source.text().to_owned())
