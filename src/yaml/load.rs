@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use bumpalo::Bump;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
-use super::node::{Comment, Data, Document, Entry, Node};
+use super::comments::Comments;
+use super::node::{Data, Document, Entry, Node};
 use super::scalar::{self, Kind, Scalar, ScalarMap, Style};
 use crate::diagnostic::{Finding, Message, Severity};
 use crate::source::Span;
@@ -46,6 +47,7 @@ struct Loader<'a, 't> {
     blanked: &'t [usize],
     arena: &'a Bump,
     document: Document<'a>,
+    comments: Comments<'a, 't>,
     children: Vec<Node<'a>>,
     open: Vec<Open>,
     anchors: Vec<Option<(Node<'a>, Weight)>>,
@@ -61,7 +63,7 @@ pub(super) fn parse<'a>(
     let options = granit_parser::options! {
         emit_unresolved_aliases: true,
         block_scalar_eof_without_line_feed: true,
-        max_buffered_comment_events: usize::MAX,
+        
         flow_nesting_limit: MAX_DEPTH + 1,
         block_nesting_limit: MAX_DEPTH + 1,
     };
@@ -70,6 +72,7 @@ pub(super) fn parse<'a>(
         blanked,
         arena,
         document: Document::default(),
+comments: Comments::new(original, text),
         children: Vec::with_capacity(64),
         open: Vec::with_capacity(12),
         anchors: Vec::new(),
@@ -92,6 +95,7 @@ impl<'a> Loader<'a, '_> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let weight = Weight { events: 1, bytes: value.len(), depth: 0 };
                 let node = self.scalar(&value, style, tag, span);
+self.comments.pass(node.span);
                 self.weigh(weight, span)?;
                 self.push(node, anchor_id, weight);
             }
@@ -104,12 +108,6 @@ impl<'a> Loader<'a, '_> {
                 self.problem(span, message)
                     .help("define it first with `&name`, or put a value that starts with `*` in quotes");
                 self.push_invalid(span);
-            }
-            Event::Comment { .. } => {
-                // A `#` that touched a quote was moved one byte on in the repaired copy.
-                let start = span.start() - usize::from(self.original.as_bytes()[span.start()] != b'#');
-                let text = self.original.get(start + 1..span.end()).unwrap_or_default();
-                self.document.comments.push(Comment { span: Span::new(start, span.end()), text });
             }
             _ => {}
         }
@@ -282,7 +280,7 @@ impl<'a> Loader<'a, '_> {
                 .help("remove the `---` above it, or move it to a file of its own");
         }
         self.document.event_count = self.total.events;
-        self.document.comments.sort_by_key(|comment| comment.span);
+        self.document.comments = self.comments.finish();
         self.document.shared.sort_by_key(|span| (span.start(), std::cmp::Reverse(span.end())));
         self.document.shared.dedup_by(|inner, outer| outer.contains(*inner));
         self.document

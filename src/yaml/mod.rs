@@ -1,5 +1,6 @@
 //! YAML as GitHub reads it: a tree with byte spans, and edits that keep the author's style.
 
+mod comments;
 pub mod edit;
 mod indentation;
 mod load;
