@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::eval::Truth;
 
@@ -12,10 +12,10 @@ pub enum Value<'a> {
     Bool(bool),
     Number(f64),
     String(Cow<'a, str>),
-    Array(Rc<[Value<'a>]>),
+    Array(Arc<[Value<'a>]>),
     /// The result of `.*`: a look-up on it applies to each item.
-    Filtered(Rc<[Value<'a>]>),
-    Object(Rc<[(Cow<'a, str>, Value<'a>)]>),
+    Filtered(Arc<[Value<'a>]>),
+    Object(Arc<[(Cow<'a, str>, Value<'a>)]>),
     /// Text that is not empty and is known only by a stand-in: equal stand-ins mean equal text.
     Symbol(Cow<'a, str>),
     /// Known at most by whether it is truthy.

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use self_cell::MutBorrow;
 
 use super::section::{Section, Tags};
 use super::{Action, Job, Step, Steps, Workflow};
@@ -54,7 +55,8 @@ pub struct File<'a> {
 self_cell::self_cell!(
     /// A file together with the text and the arena that it borrows from.
     pub struct Parsed {
-        owner: (Arc<Source>, Bump),
+        // Only the parse gets at the arena, so threads can share the result.
+        owner: (Arc<Source>, MutBorrow<Bump>),
         #[covariant]
         dependent: File,
     }
@@ -63,7 +65,7 @@ self_cell::self_cell!(
 impl Parsed {
     pub fn of(source: Arc<Source>) -> Self {
         let arena = Bump::with_capacity(source.text().len().min(1 << 20) * 8);
-        Self::new((source, arena), |(source, arena)| File::parse(source, arena))
+        Self::new((source, MutBorrow::new(arena)), |(source, arena)| File::parse(source, arena.borrow_mut()))
     }
 
     pub fn file(&self) -> &File<'_> {

@@ -1,10 +1,11 @@
 //! What a file can ask of its repository. Other files are parsed on first need, and once.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, OnceLock, PoisonError};
 
-use elsa::FrozenMap;
+use elsa::sync::FrozenMap;
 
 use super::repository::{Repository, Survey, manifest_in};
 use super::workspace::Workspace;
@@ -40,18 +41,26 @@ pub struct Mention {
     pub span: Span,
 }
 
-/// Belongs to one thread; the repository and the workspace behind it are shared.
+/// Keeps the files that it has parsed. Threads may share it.
 pub struct Project<'a> {
     pub repository: &'a Repository,
     pub workspace: &'a Workspace,
-    parsed: FrozenMap<PathBuf, Box<Option<Parsed>>>,
+    /// By path, as text: a `Path` is slow to hash.
+    parsed: FrozenMap<OsString, Box<OnceLock<Option<Parsed>>>>,
     /// By the path as a `uses:` writes it.
-    manifests: FrozenMap<String, Box<Option<PathBuf>>>,
+    destinations: FrozenMap<String, Box<Option<Destination>>>,
+}
+
+/// Where a local `uses:` leads.
+struct Destination {
+    path: PathBuf,
+    /// The action's file, if that is an action's folder.
+    manifest: OnceLock<Option<PathBuf>>,
 }
 
 impl<'a> Project<'a> {
     pub fn new(repository: &'a Repository, workspace: &'a Workspace) -> Self {
-        Self { repository, workspace, parsed: FrozenMap::new(), manifests: FrozenMap::new() }
+        Self { repository, workspace, parsed: FrozenMap::new(), destinations: FrozenMap::new() }
     }
 
     /// The parsed form of a file that the workspace has given out.
@@ -64,35 +73,36 @@ impl<'a> Project<'a> {
     }
 
     fn cached(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
-        let parsed = self
-            .parsed
-            .get(path)
-            .unwrap_or_else(|| self.parsed.insert(path.to_owned(), Box::new(read().map(Parsed::of))));
-        parsed.as_ref().map(Parsed::file)
+        let slot = self.parsed.get(path.as_os_str()).unwrap_or_else(|| self.parsed.insert(path.into(), Box::default()));
+        slot.get_or_init(|| read().map(Parsed::of)).as_ref().map(Parsed::file)
+    }
+
+    fn destination(&self, uses: &Uses) -> Option<&Destination> {
+        let written = uses.local_path()?;
+        let destination = self.destinations.get(written).unwrap_or_else(|| {
+            let destination =
+                self.repository.resolve(written).map(|path| Destination { path, manifest: OnceLock::new() });
+            self.destinations.insert(written.to_owned(), Box::new(destination))
+        });
+        destination.as_ref()
     }
 
     /// The local workflow that a job's `uses:` names.
     pub fn workflow_at(&self, uses: &Uses) -> Lookup<'_> {
-        let Some(path) = uses.local_path().and_then(|path| self.repository.resolve(path)) else {
-            return Lookup::Unknown;
-        };
-        match self.file(&path) {
+        let Some(Destination { path, .. }) = self.destination(uses) else { return Lookup::Unknown };
+        match self.file(path) {
             Some(file) => Lookup::Found(file),
-            None if self.workspace.exists(&path) => Lookup::Unknown,
-            None => Lookup::Absent(path),
+            None if self.workspace.exists(path) => Lookup::Unknown,
+            None => Lookup::Absent(path.clone()),
         }
     }
 
     /// The local action that a step's `uses:` names.
     pub fn action_at(&self, uses: &Uses) -> Lookup<'_> {
-        let Some(written) = uses.local_path() else { return Lookup::Unknown };
-        let manifest = self.manifests.get(written).unwrap_or_else(|| {
-            let manifest = self.repository.resolve(written).and_then(|folder| manifest_in(&folder, self.workspace));
-            self.manifests.insert(written.to_owned(), Box::new(manifest))
-        });
-        match manifest {
+        let Some(Destination { path, manifest }) = self.destination(uses) else { return Lookup::Unknown };
+        match manifest.get_or_init(|| manifest_in(path, self.workspace)) {
             Some(manifest) => self.file(manifest).map_or(Lookup::Unknown, Lookup::Found),
-            None => self.repository.resolve(written).map_or(Lookup::Unknown, Lookup::Absent),
+            None => Lookup::Absent(path.clone()),
         }
     }
 
@@ -131,9 +141,8 @@ impl<'a> Project<'a> {
         let files = sources.filter(move |source| is_wanted(source.text())).filter_map(|source| self.parse(&source));
         files.flat_map(move |file| {
             let calls_it = move |job: &&Job| {
-                job.uses
-                    .and_then(|uses| self.repository.resolve(uses.local_path()?))
-                    .is_some_and(|called| called == path)
+                let called = job.uses.as_ref().and_then(|uses| self.destination(uses));
+                called.is_some_and(|called| called.path.as_os_str() == path.as_os_str())
             };
             file.jobs().iter().filter(calls_it).map(move |job| (file, job))
         })

@@ -1,6 +1,7 @@
 //! Reads files, each once a run, from the disk or from text that stands in for it.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -67,11 +68,13 @@ pub struct Workspace {
     cache: Mutex<Cache>,
 }
 
+/// The keys are paths as text: a `Path` is slow to hash.
 #[derive(Default)]
 struct Cache {
-    sources: HashMap<PathBuf, Arc<Source>>,
+    sources: HashMap<OsString, Arc<Source>>,
     bytes: usize,
-    real_folders: HashMap<PathBuf, PathBuf>,
+    /// For a folder or a link, the boundary that it was last found to lie within.
+    boundaries: HashMap<OsString, PathBuf>,
 }
 
 impl Workspace {
@@ -92,16 +95,15 @@ impl Workspace {
     }
 
     pub fn read_up_to(&self, limit: u64, path: &Path, boundary: Option<&Path>) -> Result<Arc<Source>, ReadError> {
-        if let Some(source) = self.overlay.get(path).cloned().or_else(|| self.cache().sources.get(path).cloned()) {
+        if let Some(source) =
+            self.overlay.get(path).cloned().or_else(|| self.cache().sources.get(path.as_os_str()).cloned())
+        {
             return Ok(source);
         }
         let mut metadata = fs::symlink_metadata(path)?;
         let is_link = metadata.is_symlink();
         if let Some(boundary) = boundary {
-            let real = if is_link { fs::canonicalize(path)? } else { self.real_folder(path.parent().unwrap_or(path))? };
-            if !real.starts_with(self.real_folder(boundary)?) {
-                return Err(ReadError::OutsideRepository);
-            }
+            self.confine(if is_link { path } else { path.parent().unwrap_or(path) }, boundary)?;
         }
         if is_link {
             metadata = fs::metadata(path)?;
@@ -119,16 +121,19 @@ impl Workspace {
             return Ok(source);
         }
         cache.bytes += source.text().len();
-        Ok(Arc::clone(cache.sources.entry(path.to_owned()).or_insert(source)))
+        Ok(Arc::clone(cache.sources.entry(path.into()).or_insert(source)))
     }
 
-    fn real_folder(&self, folder: &Path) -> io::Result<PathBuf> {
-        if let Some(real) = self.cache().real_folders.get(folder) {
-            return Ok(real.clone());
+    fn confine(&self, path: &Path, boundary: &Path) -> Result<(), ReadError> {
+        if self.cache().boundaries.get(path.as_os_str()).is_some_and(|known| known.as_os_str() == boundary.as_os_str())
+        {
+            return Ok(());
         }
-        let real = fs::canonicalize(folder)?;
-        self.cache().real_folders.insert(folder.to_owned(), real.clone());
-        Ok(real)
+        if !fs::canonicalize(path)?.starts_with(fs::canonicalize(boundary)?) {
+            return Err(ReadError::OutsideRepository);
+        }
+        self.cache().boundaries.insert(path.into(), boundary.to_owned());
+        Ok(())
     }
 
     /// The YAML files directly in a folder, sorted.

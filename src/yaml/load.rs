@@ -63,7 +63,7 @@ pub(super) fn parse<'a>(
     let options = granit_parser::options! {
         emit_unresolved_aliases: true,
         block_scalar_eof_without_line_feed: true,
-        
+
         flow_nesting_limit: MAX_DEPTH + 1,
         block_nesting_limit: MAX_DEPTH + 1,
     };
@@ -72,7 +72,7 @@ pub(super) fn parse<'a>(
         blanked,
         arena,
         document: Document::default(),
-comments: Comments::new(original, text),
+        comments: Comments::new(original, text),
         children: Vec::with_capacity(64),
         open: Vec::with_capacity(12),
         anchors: Vec::new(),
@@ -95,7 +95,7 @@ impl<'a> Loader<'a, '_> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let weight = Weight { events: 1, bytes: value.len(), depth: 0 };
                 let node = self.scalar(&value, style, tag, span);
-self.comments.pass(node.span);
+                self.comments.pass(node.span);
                 self.weigh(weight, span)?;
                 self.push(node, anchor_id, weight);
             }
