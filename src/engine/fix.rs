@@ -1,9 +1,9 @@
 //! Applies fixes in memory until none is left, and makes sure that the result is no worse.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Linted, Linter};
+use super::{Linted, Linter, ignores};
 use crate::diagnostic::{Applicability, Edit, Finding, Severity, apply_edits};
 use crate::model::{File, Parsed};
 use crate::rules;
@@ -21,6 +21,13 @@ pub struct Fixed {
     pub linted: Linted,
 }
 
+/// Why a file must stay as it is.
+struct Refusal {
+    /// The rules whose fixes were applied.
+    rules: BTreeSet<&'static str>,
+    outcome: String,
+}
+
 impl Linter<'_> {
     /// Fixes what is reported and is at most as risky as `limit`. An error says why the file must stay as it is.
     pub fn fix(
@@ -29,6 +36,22 @@ impl Linter<'_> {
         limit: Applicability,
         is_wanted: impl Fn(&Finding) -> bool,
     ) -> Result<Fixed, String> {
+        self.settle(original, limit, &is_wanted).map_err(|refusal| {
+            let alone = refusal.rules.iter().find_map(|&rule| {
+                self.settle(original, limit, &|finding| finding.rule == rule && is_wanted(finding)).err()
+            });
+            let Refusal { rules, outcome } = alone.unwrap_or(refusal);
+            let list = code_list(rules, "and");
+            format!("the fixes of {list} {outcome}; mend that by hand, or leave it out with --ignore")
+        })
+    }
+
+    fn settle(
+        &self,
+        original: &File,
+        limit: Applicability,
+        is_wanted: &dyn Fn(&Finding) -> bool,
+    ) -> Result<Fixed, Refusal> {
         let enabled = self.enabled_rules(original);
         // Whatever is selected, a fix must not bring in an error of any rule.
         let lint = |file: &File| {
@@ -37,33 +60,39 @@ impl Linter<'_> {
             let findings = self.run_rules(file, guards);
             (errors_by_rule(&findings), self.sift(file, &enabled, findings))
         };
-        let (mut errors, linted) = lint(original);
+        let (old_errors, linted) = lint(original);
+        let (mut errors, mut rules) = (BTreeMap::new(), BTreeSet::new());
         let mut fixed = Fixed { parsed: None, count: 0, linted };
         for round in 0..=MAX_ROUNDS {
-            let (edits, applied) = choose(fixed.linted.findings.iter().filter(|finding| is_wanted(finding)), limit);
-            let culprits = || code_list(BTreeSet::from_iter(applied.iter().copied()), "and");
+            let wanted = || fixed.linted.findings.iter().filter(|finding| is_wanted(finding));
+            // An ignore is respelt first, or what it is meant to protect would be fixed along with it.
+            let (mut edits, mut applied) = choose(wanted().filter(|finding| finding.rule == ignores::RULE), limit);
+            if edits.is_empty() {
+                (edits, applied) = choose(wanted(), limit);
+            }
             if edits.is_empty() {
                 break;
             }
             if round == MAX_ROUNDS {
-                return Err(format!("the fixes of {} do not settle", culprits()));
+                return Err(Refusal { rules: BTreeSet::from_iter(applied), outcome: "do not settle".into() });
             }
             let text = fixed.parsed.as_ref().map_or(original, Parsed::file).source.text();
             let parsed = Parsed::of(Arc::new(Source::new(original.path(), apply_edits(text, edits))));
-            let (new_errors, linted) = lint(parsed.file());
-            if let Some(rule) =
-                new_errors.iter().filter(|(rule, count)| errors.get(*rule) < Some(count)).map(|(rule, _)| rule).min()
-            {
-                return Err(format!("the fixes of {} would bring in an error of `{rule}`", culprits()));
-            }
-            (errors, fixed) = (new_errors, Fixed { parsed: Some(parsed), count: fixed.count + applied.len(), linted });
+            (errors, fixed.linted) = lint(parsed.file());
+            fixed.parsed = Some(parsed);
+            fixed.count += applied.len();
+            rules.extend(applied);
         }
-        Ok(fixed)
+        // Only the end counts: a token that is added may uncover a missing permission, which the next round grants.
+        match errors.iter().find(|(rule, count)| old_errors.get(*rule) < Some(count)) {
+            Some((rule, _)) => Err(Refusal { rules, outcome: format!("would bring in an error of `{rule}`") }),
+            None => Ok(fixed),
+        }
     }
 }
 
-fn errors_by_rule(findings: &[Finding]) -> HashMap<&'static str, usize> {
-    let mut counts = HashMap::new();
+fn errors_by_rule(findings: &[Finding]) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
     findings
         .iter()
         .filter(|finding| finding.severity == Severity::Error)

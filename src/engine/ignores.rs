@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Applicability, Edit, Finding, Severity};
-use crate::model::File;
+use crate::model::{File, Job};
 use crate::rules;
 use crate::source::Span;
 use crate::text::nearest;
 use crate::yaml::{Comment, Places};
 
-const RULE: &str = "unused-ignore";
+pub(super) const RULE: &str = "unused-ignore";
 
 /// zizmor's audits, and our rules of the same meaning.
 const ZIZMOR: [(&str, &str); 15] = [
@@ -52,7 +52,7 @@ impl<'a> Ignores<'a> {
     pub(super) fn read(file: &'a File<'a>) -> Self {
         let mut ignores = Self { file, list: Vec::new(), malformed: Vec::new(), by_rule: HashMap::new() };
         for comment in file.document.comments.iter().filter(|comment| comment.text.contains("ignore")) {
-            comment.text.split('#').for_each(|part| ignores.read_directive(comment, part));
+            parts(comment.text).for_each(|part| ignores.read_directive(comment, part));
         }
         for (index, ignore) in ignores.list.iter().enumerate() {
             rules::select(ignore.name)
@@ -101,11 +101,11 @@ impl<'a> Ignores<'a> {
                     is_used: false,
                 });
             } else if let Some(&(audit, rule)) = ZIZMOR.iter().find(|(audit, _)| *audit == name) {
-                // zizmor reports these on the trigger, and the rest anywhere in the step or job.
-                let covers = if matches!(audit, "dangerous-triggers" | "concurrency-limits" | "artipacked") {
-                    whole_file
-                } else {
-                    self.reach_in_step(comment)
+                // zizmor points at the trigger or the checkout for some, and anywhere in the step for the rest.
+                let covers = match audit {
+                    "dangerous-triggers" | "concurrency-limits" => whole_file,
+                    "artipacked" => self.job_at(comment).map_or(whole_file, |job| job.section.node.written),
+                    _ => self.reach_in_step(comment),
                 };
                 self.list.push(Ignore { name: rule, name_span: span_of(name), removal: None, covers, is_used: false });
             }
@@ -123,11 +123,16 @@ impl<'a> Ignores<'a> {
         Span::new(line.start(), end.max(line.end()) + 1)
     }
 
+    /// The job in which a comment's reach ends.
+    fn job_at(&self, comment: &Comment) -> Option<&'a Job<'a>> {
+        let (jobs, end) = (self.file.jobs(), self.reach(comment).end());
+        jobs.get(jobs.partition_point(|job| job.key.span.start() < end).checked_sub(1)?)
+    }
+
     fn reach_in_step(&self, comment: &Comment) -> Span {
         let own = self.reach(comment);
-        let jobs = self.file.jobs();
-        let job = jobs.partition_point(|job| job.key.span.start() < own.end()).checked_sub(1);
-        let steps = self.file.steps_of(job).map(|steps| steps.list.as_slice()).unwrap_or_default();
+        let steps = self.file.steps_of(self.job_at(comment).map(|job| job.index));
+        let steps = steps.map(|steps| steps.list.as_slice()).unwrap_or_default();
         let step = steps
             .partition_point(|step| step.section.node.written.start() < own.end())
             .checked_sub(1)
@@ -205,4 +210,11 @@ impl<'a> Ignores<'a> {
         findings.retain(|finding| !self.silences(finding));
         findings
     }
+}
+
+/// The comments that share a line, each without its `#`. In `#123` or a link, a `#` starts none.
+fn parts(comment: &str) -> impl Iterator<Item = &str> {
+    let starts_one = |rest: &str| [" ", "\t", "wflint:", "zizmor:"].iter().any(|start| rest.starts_with(start));
+    let ends = comment.match_indices('#').map(|(at, _)| at).filter(move |at| starts_one(&comment[at + 1..]));
+    ends.chain([comment.len()]).scan(0, |start, end| Some(&comment[std::mem::replace(start, end + 1)..end]))
 }

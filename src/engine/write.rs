@@ -7,7 +7,7 @@ use std::path::Path;
 /// Replaces a file that still holds `expected`. A link keeps pointing at it, and it keeps its mode.
 pub(super) fn replace(path: &Path, expected: &str, text: &str) -> io::Result<()> {
     let real = fs::canonicalize(path)?;
-    write_beside(&real, text, || match fs::read(&real)? {
+    write_beside(&real, Some(writable(&real)?), text, || match fs::read(&real)? {
         // Another link to the same file may have been fixed first.
         current if current == expected.as_bytes() || current == text.as_bytes() => Ok(()),
         _ => Err(io::Error::other("it has changed since it was read")),
@@ -15,30 +15,44 @@ pub(super) fn replace(path: &Path, expected: &str, text: &str) -> io::Result<()>
 }
 
 pub(super) fn create_or_replace(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    // The empty file shows which mode a new one gets here.
-    let is_new = fs::File::create_new(path).is_ok();
-    let written = write_beside(&fs::canonicalize(path)?, text, || Ok(()));
-    if written.is_err() && is_new {
-        fs::remove_file(path)?;
+    if fs::symlink_metadata(path).is_err() {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        return write_beside(path, None, text, || Ok(()));
     }
-    written
+    let real = fs::canonicalize(path)?;
+    write_beside(&real, Some(writable(&real)?), text, || Ok(()))
 }
 
-fn write_beside(real: &Path, text: &str, last_check: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+/// A rename asks only the folder for leave, so the file is asked here.
+fn writable(real: &Path) -> io::Result<fs::Metadata> {
     let metadata = fs::metadata(real)?;
+    // Root may open anything.
     if metadata.permissions().readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let mut temporary = tempfile::Builder::new().prefix(".wflint-").tempfile_in(real.parent().unwrap_or(real))?;
-    temporary.as_file_mut().write_all(text.as_bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root needs to.
-        let _ = fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+    fs::File::options().write(true).open(real).map(|_| metadata)
+}
+
+/// The new file takes the owner and mode of the `old` one, or else those of any new file.
+fn write_beside(
+    real: &Path,
+    old: Option<fs::Metadata>,
+    text: &str,
+    last_check: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = real.parent().unwrap_or(real);
+    let mut temporary =
+        tempfile::Builder::new().prefix(".wflint-").make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root needs to.
+            let _ = fchown(temporary.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    temporary.as_file().set_permissions(metadata.permissions())?;
+    temporary.as_file_mut().write_all(text.as_bytes())?;
     temporary.as_file().sync_all()?;
     last_check()?;
     temporary.persist(real).map(drop).map_err(|error| error.error)

@@ -3,11 +3,15 @@
 use super::Context;
 use crate::analysis::schedule_comparisons;
 use crate::diagnostic::{Applicability, Declined, Edit, Edits};
-use crate::expr::Kind;
+use crate::expr::{Expr, Function, Kind, Template};
 use crate::model::{ScheduleEntry, Section, Step, Text};
 use crate::source::Span;
 use crate::yaml::edit::{At, New};
 use crate::yaml::{Entry, Node};
+
+/// The minutes by which a safe fix may move a cron: less than the usual delay on the hour.
+pub const MAX_DELAY: u8 = 14;
+const FIRED_ENTRY: &str = "github.event.schedule";
 
 /// Makes a job or step run whatever came before, by putting `always() &&` before its `if:`.
 pub fn prefix_always(cx: &Context, condition: Text) -> Edits {
@@ -78,7 +82,19 @@ pub fn move_cron(cx: &Context, entry: &ScheduleEntry, range: Span, replacement: 
                 edits.push(cx.file.editor().replace_in(node, range.shifted(found), replacement)?);
             }
         }
-        if edits.len() == 1 && !is_only_compared(cx) || tests_part_of_it(cx, old) {
+        let partial_tests =
+            || cx.file.sites.iter().flat_map(|site| site.template.nodes).copied().filter_map(partial_test);
+        let changes_its_answer = |(function, part): (Function, Option<&str>)| {
+            part.is_some_and(|part| part != old && passes(function, old, part) != passes(function, &new, part))
+        };
+        if partial_tests().any(changes_its_answer) {
+            return Err("a test on a part of `github.event.schedule` would change its answer");
+        }
+        let is_handed_on = cx.file.jobs().iter().flat_map(|job| job.with.values()).any(|input| {
+            input.template.is_some_and(|template| reads_entry(template) && schedule_comparisons(template).count() == 0)
+        });
+        if edits.len() == 1 && !is_only_compared(cx) || is_handed_on || partial_tests().any(|(_, part)| part.is_none())
+        {
             applicability = Applicability::Unsafe;
         }
         Ok(edits)
@@ -108,12 +124,7 @@ fn occurrences(text: &str, cron: &str) -> Vec<usize> {
 
 /// Whether the entry that fired is only compared, or names a run or a group, and goes to no script.
 fn is_only_compared(cx: &Context) -> bool {
-    let mut reading = cx
-        .file
-        .sites
-        .iter()
-        .filter(|site| site.template.paths().any(|path| path.is("github.event.schedule")))
-        .peekable();
+    let mut reading = cx.file.sites.iter().filter(|site| reads_entry(site.template)).peekable();
     reading.peek().is_some()
         && reading.all(|site| {
             site.is_condition
@@ -122,14 +133,25 @@ fn is_only_compared(cx: &Context) -> bool {
         })
 }
 
-/// `startsWith(github.event.schedule, '0 3')` and its like.
-fn tests_part_of_it(cx: &Context, cron: &str) -> bool {
-    cx.file.sites.iter().flat_map(|site| site.template.nodes).any(|expr| match expr.kind {
-        Kind::Call(_, [subject, part]) if subject.is_path("github.event.schedule") => {
-            part.string().is_none_or(|part| part != cron && cron.contains(part))
-        }
-        _ => false,
-    })
+fn reads_entry(template: &Template) -> bool {
+    template.paths().any(|path| path.is(FIRED_ENTRY))
+}
+
+/// `startsWith(github.event.schedule, '0 3')` and its like: the function, and the part unless that is computed.
+fn partial_test<'a>(expr: &'a Expr<'a>) -> Option<(Function, Option<&'a str>)> {
+    match expr.kind {
+        Kind::Call(function, [subject, part]) if subject.is_path(FIRED_ENTRY) => Some((function, part.string())),
+        _ => None,
+    }
+}
+
+fn passes(function: Function, cron: &str, part: &str) -> bool {
+    let (cron, part) = (cron.to_ascii_lowercase(), part.to_ascii_lowercase());
+    match function {
+        Function::StartsWith => cron.starts_with(&part),
+        Function::EndsWith => cron.ends_with(&part),
+        _ => cron.contains(&part),
+    }
 }
 
 /// A small number that differs between workflows and is the same on every machine.

@@ -85,17 +85,17 @@ impl<'a> Editor<'a> {
             At::End => existing.last(),
         };
         if is_flow {
-            return self.insert_in_flow(mapping, previous, &flow_entries(entries));
+            return self.insert_in_flow(mapping, previous, &self.flow_entries(entries));
         }
         let previous = previous.ok_or(UNUSUAL_LAYOUT)?;
         let column = self.column(previous).ok_or(UNUSUAL_LAYOUT)?;
-        let newline = self.source.newline();
+        let last_line = self.last_line_of(previous, column)?;
         let mut text = String::new();
-        if column == self.root_column() && self.has_blank_line_after(previous) {
-            text.push_str(newline);
+        if column == self.root_column() && self.stands_apart(previous, last_line) {
+            text.push_str(self.source.newline());
         }
         self.write_block(&mut text, column, entries);
-        Ok(Edit::insert(self.end_of_entry(previous, column)?, text))
+        Ok(Edit::insert(self.source.line_span(last_line).end(), text))
     }
 
     /// Adds entries to the mapping under `key` of `parent`, which gets that key at `at` if it lacks it.
@@ -112,32 +112,39 @@ impl<'a> Editor<'a> {
         }
         let Some(previous) = previous else { return Ok(Edit::insert(mapping.span.start() + 1, format!(" {text} "))) };
         let mut end = previous.span().end();
-        let mut separator = String::from(",");
+        let mut comma = ",";
         if previous.value.written.is_empty() && self.source.text()[end..].starts_with(':') {
-            end += 1;
-            separator.insert(0, ' ');
+            (end, comma) = (end + 1, " ,");
         }
-        match self.source.before_on_line(previous.key.written.start()) {
-            indent if indent.trim().is_empty() => separator.extend([self.source.newline(), indent]),
-            _ => separator.push(' '),
+        let indent = self.source.before_on_line(previous.key.written.start());
+        if !indent.trim().is_empty() {
+            return Ok(Edit::insert(end, format!("{comma} {text}")));
         }
-        Ok(Edit::insert(end, separator + text))
+        // A comment stays on the line of the entry that it is about.
+        let line = [self.source.newline(), indent, text].concat();
+        let rest = Span::new(end, self.source.line_around(end).end());
+        let after = self.source.slice(rest);
+        Ok(match after.trim_start().strip_prefix(',') {
+            Some(comment) if comment.trim_start().starts_with('#') => Edit::insert(rest.end(), line + ","),
+            None if after.trim_start().starts_with('#') => Edit::replace(rest, [comma, after, &line].concat()),
+            _ => Edit::insert(end, [comma, &line].concat()),
+        })
     }
 
-    /// The end of the last line of an entry, taking in the comments that are indented under it.
-    fn end_of_entry(&self, entry: &Entry, column: usize) -> Result<usize, Declined> {
+    /// The last line of an entry, taking in the comments that are indented under it.
+    fn last_line_of(&self, entry: &Entry, column: usize) -> Result<usize, Declined> {
         if self.keeps_trailing_lines(&entry.value) {
             return Err(UNUSUAL_LAYOUT);
         }
-        let mut line = self.source.line_of(entry.span().end());
-        while line < self.source.line_count() {
-            let next = self.source.line(line + 1);
-            if !next.trim_start().starts_with('#') || next.len() - next.trim_start().len() <= column {
-                break;
+        let mut last = self.source.line_of(entry.span().end());
+        for line in last + 1..=self.source.line_count() {
+            match self.source.line(line) {
+                text if text.trim().is_empty() => {}
+                text if comment_depth(text).is_some_and(|depth| depth > column) => last = line,
+                _ => break,
             }
-            line += 1;
         }
-        Ok(self.source.line_span(line).end())
+        Ok(last)
     }
 
     /// A `|+` block owns the blank lines below it, so nothing can go between.
@@ -151,9 +158,11 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn has_blank_line_after(&self, entry: &Entry) -> bool {
-        let next = self.source.line_of(entry.span().end()) + 1;
-        next < self.source.line_count() && self.source.line(next).trim().is_empty()
+    /// Whether a blank line parts an entry from the next or, at the file's end, from the one before.
+    fn stands_apart(&self, entry: &Entry, last_line: usize) -> bool {
+        let is_last = last_line + 1 >= self.source.line_count();
+        let neighbour = if is_last { self.source.line_of(entry.span().start()) - 1 } else { last_line + 1 };
+        neighbour > 0 && self.source.line(neighbour).trim().is_empty()
     }
 
     /// The column of a block entry's key, unless an anchor, a tag or `?` stands before it.
@@ -177,13 +186,38 @@ impl<'a> Editor<'a> {
 
     fn write_block(&self, text: &mut String, column: usize, entries: &[(&str, New)]) {
         for (key, value) in entries {
-            text.extend([self.source.newline(), &" ".repeat(column), key, ":"]);
+            text.extend([self.source.newline(), &" ".repeat(column), &self.spell(key, false), ":"]);
             match value {
                 New::Empty => {}
                 New::Literal(literal) => text.extend([" ", literal]),
-                New::Text(value) => text.extend([" ", &plain_or_quoted(value, false)]),
+                New::Text(value) => text.extend([" ", &self.spell(value, false)]),
                 New::Mapping(entries) => self.write_block(text, column + self.indent_width(), entries),
             }
+        }
+    }
+
+    fn flow_entries(&self, entries: &[(&str, New)]) -> String {
+        let written = entries.iter().map(|(key, value)| {
+            let value = match value {
+                New::Empty => "{}".to_owned(),
+                New::Literal(literal) => (*literal).to_owned(),
+                New::Text(text) => self.spell(text, true),
+                New::Mapping(entries) => format!("{{ {} }}", self.flow_entries(entries)),
+            };
+            format!("{}: {value}", self.spell(key, true))
+        });
+        written.collect::<Vec<_>>().join(", ")
+    }
+
+    /// `text` as a scalar: quoted where YAML needs it, and in a file that is written like JSON.
+    fn spell(&self, text: &str, in_flow: bool) -> String {
+        let sections = self.document.root.map(Node::entries).unwrap_or_default();
+        if sections.iter().all(|section| section.key.style() == Some(Style::DoubleQuoted)) {
+            double_quote(text)
+        } else if can_be_plain(text, in_flow) && resolve(text) == Kind::String {
+            text.to_owned()
+        } else {
+            quote(text)
         }
     }
 
@@ -208,18 +242,16 @@ impl<'a> Editor<'a> {
     }
 }
 
-fn flow_entries(entries: &[(&str, New)]) -> String {
-    let written = entries.iter().map(|(key, value)| match value {
-        New::Empty => format!("{key}: {{}}"),
-        New::Literal(literal) => format!("{key}: {literal}"),
-        New::Text(text) => format!("{key}: {}", plain_or_quoted(text, true)),
-        New::Mapping(entries) => format!("{key}: {{ {} }}", flow_entries(entries)),
-    });
-    written.collect::<Vec<_>>().join(", ")
-}
-
-fn plain_or_quoted(text: &str, in_flow: bool) -> String {
-    if can_be_plain(text, in_flow) && resolve(text) == Kind::String { text.to_owned() } else { quote(text) }
+/// How far a comment line is indented. YAML that was commented out counts from where it would stand again.
+fn comment_depth(line: &str) -> Option<usize> {
+    let comment = line.trim_start().strip_prefix('#')?;
+    let (before, after) = (line.len() - line.trim_start().len(), comment.len() - comment.trim_start().len());
+    Some(match comment.split_whitespace().next() {
+        // A list need not be indented under its key.
+        Some("-") => before + after.max(1),
+        Some(word) if word.ends_with(':') => before + after.saturating_sub(1),
+        _ => before,
+    })
 }
 
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
@@ -230,7 +262,11 @@ fn can_be_plain(text: &str, in_flow: bool) -> bool {
 }
 
 fn quote(text: &str) -> String {
-    if text.contains(['\'', '\n']) { format!("\"{}\"", escape(text, Style::DoubleQuoted)) } else { format!("'{text}'") }
+    if text.contains(['\'', '\n']) { double_quote(text) } else { format!("'{text}'") }
+}
+
+fn double_quote(text: &str) -> String {
+    format!("\"{}\"", escape(text, Style::DoubleQuoted))
 }
 
 /// `text` as it is spelt inside a scalar of this style.

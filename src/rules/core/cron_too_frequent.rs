@@ -38,7 +38,7 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
 
 /// The minute field nearest to the author's whose firings are far enough apart.
 fn spaced_out(minutes: Vec<u8>, step: Option<u32>, first: usize) -> String {
-    if step.is_some() || minutes.len() > 12 {
+    if step.is_some() || minutes.len() == 60 {
         let step = (step.unwrap_or(1).max(MIN_INTERVAL)..=60).find(|step| 60 % step == 0).unwrap_or(60);
         return if step == 60 { first.to_string() } else { format!("{first}-59/{step}") };
     }
@@ -47,5 +47,10 @@ fn spaced_out(minutes: Vec<u8>, step: Option<u32>, first: usize) -> String {
         let is_far = |other: &u8| (MIN_INTERVAL..=60 - MIN_INTERVAL).contains(&u32::from(minute - other));
         kept.extend(Some(minute).filter(|_| kept.iter().all(is_far)));
     }
-    kept.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
+    match kept[..] {
+        [first, _, _, .., last] if usize::from(last - first) == (kept.len() - 1) * MIN_INTERVAL as usize => {
+            format!("{first}-{last}/{MIN_INTERVAL}")
+        }
+        _ => kept.iter().map(u8::to_string).collect::<Vec<_>>().join(","),
+    }
 }

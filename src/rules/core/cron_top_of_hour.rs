@@ -1,12 +1,10 @@
 use crate::cron::Cron;
+use crate::cron::prose::{self, Place, Time};
 use crate::diagnostic::{Edit, Finding};
-use crate::rule::fixes::{move_cron, workflow_seed};
+use crate::rule::fixes::{MAX_DELAY, move_cron, workflow_seed};
 use crate::rule::prelude::*;
 
 pub static RULE: Rule = rule!("cron-top-of-hour", Core, Warning, [OnCron(check)]);
-
-/// Less than the usual delay on the hour, so no run comes later than it did.
-const MAX_DELAY: u8 = 14;
 
 fn check(entry: &ScheduleEntry, cron: &Cron, cx: &Context, out: &mut Findings) {
     let Some(zone) = &entry.zone else { return };
@@ -93,17 +91,43 @@ fn comment_edits(entry: &ScheduleEntry, cron: &Cron, delay: u8, cx: &Context) ->
     let mut edits = Vec::new();
     for (comment, statement) in &entry.comments {
         let is_own = |time| cron.agrees_with(time, entry.zone.as_ref(), cx.now) || cron.has_time_on_its_face(time);
-        let is_equivalent = |time: &crate::cron::prose::Time| {
-            !statement.is_hedged && time.place.is_some() && statement.times.iter().any(is_own)
+        let is_equivalent = |time: &Time| match time.place {
+            _ if statement.is_hedged => false,
+            // A time in a zone that we cannot name is taken at its word.
+            Some(Place::Ambiguous) => true,
+            Some(_) => statement.times.iter().any(is_own),
+            None => statement.times.len() == 1 && (time.has_meridiem || statement.local_phrase.is_some()),
         };
         let times = statement.times.iter().filter(|time| {
-            (is_own(time) || is_equivalent(time)) && cron.minute.values().any(|minute| minute % 15 == time.minute % 15)
+            (is_own(time) || is_equivalent(time))
+                && cron.minute.values().any(|minute| minute % 15 == time.minute % 15)
+                && !(statement.is_hedged && is_about_something_else(&comment.text[..time.range.start()]))
         });
-        edits.extend(
-            times
-                .filter_map(|time| time.delayed(delay))
-                .map(|(range, text)| Edit::replace(comment.span_of(range), text)),
+        let moved = times.filter_map(|time| time.delayed(delay)).chain(
+            bare_minute(comment.text, cron, delay).filter(|_| !statement.is_hedged && statement.times.is_empty()),
         );
+        edits.extend(moved.map(|(range, text)| Edit::replace(comment.span_of(range), text)));
     }
     edits
+}
+
+/// Whether the words that lead up to a time, such as "updated at" or "before", make it another's than the run's.
+fn is_about_something_else(lead: &str) -> bool {
+    let clause = lead.rsplit([',', ';', '(']).next().unwrap_or(lead);
+    clause.split_whitespace().rev().take(2).any(|word| prose::read(word).is_hedged)
+}
+
+/// Moves a minute that is named without an hour: "at minute 0", "at :00", "on the hour".
+fn bare_minute(comment: &str, cron: &Cron, delay: u8) -> Option<(Span, String)> {
+    let minute = cron.minute.single()?;
+    let later = minute + delay;
+    let spellings = [
+        (format!("minute {minute}"), format!("minute {later}")),
+        (format!(" :{minute:02}"), format!(" :{later:02}")),
+        ("hour on the hour".to_owned(), format!("hour at minute {later}")),
+    ];
+    spellings.into_iter().find_map(|(old, new)| {
+        let at = comment.find(&old).filter(|at| !comment[at + old.len()..].starts_with(char::is_alphanumeric))?;
+        Some((Span::new(at, at + old.len()), new))
+    })
 }

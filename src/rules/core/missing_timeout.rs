@@ -5,6 +5,9 @@ use crate::yaml::edit::New;
 
 pub static RULE: Rule = rule!("missing-timeout", Core, Warning, [OnJob(check)]);
 
+/// What GitHub gives a job that names no timeout.
+const IMPLICIT_MINUTES: u32 = 360;
+
 fn check(job: &Job, cx: &Context, out: &mut Findings) {
     // A wait, a cancel or a group takes no timeout, and ends with the steps that it is about.
     let mut working = job.steps.list.iter().filter(|step| step.run.is_some() || step.uses.is_some());
@@ -15,7 +18,7 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     {
         return;
     }
-    let minutes = cx.settings.timeout_minutes.unwrap_or(DEFAULT_TIMEOUT_MINUTES).to_string();
+    let minutes = suggested_minutes(job, cx).to_string();
     let edit = cx.file.editor().insert(
         job.section.node,
         after_last_of(job.section, &["runs-on"]),
@@ -30,4 +33,14 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
         .severity(severity)
         .help(format!("add `timeout-minutes: {minutes}`, or about three times what the job usually takes"))
         .fix(Unsafe, edit.map(|edit| vec![edit]));
+}
+
+/// The usual timeout or, where the steps' own would not fit into that, theirs on top of it.
+fn suggested_minutes(job: &Job, cx: &Context) -> u32 {
+    let usual = cx.settings.timeout_minutes.unwrap_or(DEFAULT_TIMEOUT_MINUTES);
+    let of_steps = job.steps.list.iter().filter_map(|step| step.section.get("timeout-minutes")?.node.as_number());
+    match of_steps.sum::<f64>() as u32 {
+        declared if declared < usual => usual,
+        declared => declared.saturating_add(usual).min(IMPLICIT_MINUTES.max(usual)),
+    }
 }

@@ -1,7 +1,7 @@
 use crate::cron::prose::{self, Place, Statement, Time};
-use crate::cron::{Cron, Zone, clock, format_offset};
+use crate::cron::{Cron, Field, Zone, clock, format_offset};
 use crate::diagnostic::Edits;
-use crate::rule::fixes::move_cron;
+use crate::rule::fixes::{MAX_DELAY, move_cron};
 use crate::rule::prelude::*;
 use crate::yaml::edit::{At, New};
 
@@ -32,7 +32,7 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             .comments
             .iter()
             .find_map(|(comment, statement)| evidence(statement, false, |range| comment.span_of(range)));
-        let own = own.or_else(|| seasonal_twin(entry, cron, cx));
+        let own = own.or_else(|| seasonal_twin(cron, cx));
         let says_utc =
             entry.comments.iter().any(|(_, statement)| statement.says_utc()) || general.says_utc && own.is_none();
         if says_utc {
@@ -59,11 +59,8 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             finding.help("add `timezone:` with an IANA name beside `cron:` and write the local hour, or say \"UTC\" in the comment");
             continue;
         };
-        let local = evidence.time.as_ref().and_then(|time| local_hours(cron, time, &zone, cx));
-        let cron_text = local.as_ref().map(|hours| {
-            [&entry.text.value[..cron.hour.range.start()], hours, &entry.text.value[cron.hour.range.end()..]].concat()
-        });
-        let advice = cron_text.map_or("the local hour in the cron".into(), |text| format!("`cron: '{text}'`"));
+        let local = shift_to(&zone, cron, evidence.time.as_ref(), cx).and_then(|shift| shifted(entry, cron, shift));
+        let advice = local.as_ref().map_or("the local hour in the cron".into(), |text| format!("`cron: '{text}'`"));
         finding
             .help(format!("write {advice}, with `timezone: {}` beside it", zone.name()))
             .fix(Unsafe, fix(entry, cron, local, &zone, cx));
@@ -108,6 +105,14 @@ fn general_hints(workflow: &Workflow, cx: &Context) -> Hints {
     if let Some(name) = workflow.name {
         take(&prose::read(name.value), true, &|range| name.span_of(range));
     }
+    // With several entries, a job's name may speak of any of them.
+    let jobs = workflow.jobs.iter().filter(|_| workflow.schedule.len() == 1);
+    for name in jobs.filter_map(|job| job.section.text("name")) {
+        let statement = prose::read(name.value);
+        if !statement.times.is_empty() && !statement.is_hedged {
+            take(&statement, true, &|range| name.span_of(range));
+        }
+    }
     // The file's heading, and what stands over the whole list.
     let first_entry = workflow.schedule.first().filter(|entry| entry.heads_a_group);
     let end =
@@ -135,19 +140,21 @@ fn general_hints(workflow: &Workflow, cx: &Context) -> Hints {
 }
 
 /// Another entry an hour off, in the other months.
-fn seasonal_twin(entry: &ScheduleEntry, cron: &Cron, cx: &Context) -> Option<Evidence> {
-    let hour = cron.hour.single().filter(|_| !cron.month.is_all())?;
+fn seasonal_twin(cron: &Cron, cx: &Context) -> Option<Evidence> {
+    if cron.month.is_all() {
+        return None;
+    }
     let (twin, _) = cx.sound_entries().find(|(other, twin)| {
-        let is_an_hour_off = twin.hour.single().is_some_and(|other| matches!(other.abs_diff(hour), 1 | 23));
         let covers_the_rest =
             !twin.month.is_all() && (1..=12).all(|month| cron.month.has(month) || twin.month.has(month));
-        other.index != entry.index
-            && other.timezone.is_none()
-            && twin.minute.overlaps(&cron.minute)
-            && is_an_hour_off
-            && covers_the_rest
+        other.timezone.is_none() && is_an_hour_off(cron, twin) && covers_the_rest
     })?;
     Some(Evidence { span: twin.text.span(), place: None, time: None })
+}
+
+fn is_an_hour_off(cron: &Cron, other: &Cron) -> bool {
+    let hours = cron.hour.single().zip(other.hour.single());
+    hours.is_some_and(|(hour, other)| matches!(hour.abs_diff(other), 1 | 23)) && cron.minute.overlaps(&other.minute)
 }
 
 /// The zone in which the jobs run their commands.
@@ -156,25 +163,61 @@ fn job_zone(workflow: &Workflow) -> Option<Zone> {
     envs.into_iter().find_map(|env| Zone::named(env.get("TZ")?.literal()?))
 }
 
-/// The hour field that gives the stated time in `zone`, if only that field needs to change.
-fn local_hours(cron: &Cron, time: &Time, zone: &Zone, cx: &Context) -> Option<String> {
-    let mut shifts = std::iter::once(0).chain(zone.offsets(cx.now)).filter(|offset| offset % 60 == 0);
-    let shift = shifts.find(|&shift| cron.has_time(time, shift))? / 60;
-    let hours: Vec<i32> = cron.hour.values().map(|hour| i32::from(hour) + shift).collect();
-    let keeps_its_day = hours.iter().all(|hour| (0..24).contains(hour)) || cron.is_daily() && cron.month.is_all();
-    let mut hours: Vec<i32> = hours.into_iter().map(|hour| hour.rem_euclid(24)).collect();
-    hours.sort_unstable();
-    keeps_its_day.then(|| match hours[..] {
-        [first, _, .., last] if (last - first) as usize + 1 == hours.len() => format!("{first}-{last}"),
-        _ => hours.iter().map(i32::to_string).collect::<Vec<_>>().join(","),
-    })
+/// The minutes by which the cron must move to give the stated time in `zone`.
+/// With no time stated, it keeps the moment that it has in winter.
+fn shift_to(zone: &Zone, cron: &Cron, time: Option<&Time>, cx: &Context) -> Option<i32> {
+    let offsets = zone.offsets(cx.now);
+    match time {
+        // A name still says 09:00 after the cron has been moved off the hour.
+        Some(time) => std::iter::once(0)
+            .chain(offsets)
+            .find(|shift| (0..=MAX_DELAY).any(|delay| cron.has_time(time, shift - i32::from(delay)))),
+        None => offsets.first().copied().filter(|_| cron.month.is_all()),
+    }
 }
 
-fn fix(entry: &ScheduleEntry, cron: &Cron, local_hours: Option<String>, zone: &Zone, cx: &Context) -> Edits {
-    let hours = local_hours.ok_or("the file does not show at which local time and day it should fire")?;
-    let is_moved =
-        !Cron::parse(&format!("0 {hours} * * *")).is_ok_and(|local| local.hour.values().eq(cron.hour.values()));
-    let mut edits = if is_moved { move_cron(cx, entry, cron.hour.range, &hours).1? } else { Vec::new() };
+/// The cron that fires `shift` minutes later, if one entry can say that.
+fn shifted(entry: &ScheduleEntry, cron: &Cron, shift: i32) -> Option<String> {
+    let (minutes, hours_carried) = turned(&cron.minute, shift);
+    let (hours, days_carried) = turned(&cron.hour, hours_carried?);
+    let weekdays = match days_carried {
+        _ if cron.is_daily() && cron.month.is_all() => None,
+        Some(0) => None,
+        Some(days) if cron.day.is_all() && cron.month.is_all() => turned(&cron.weekday, days).0,
+        _ => return None,
+    };
+    let mut text = entry.text.value.to_owned();
+    for (field, new) in [(cron.weekday, weekdays), (cron.hour, hours), (cron.minute, minutes)] {
+        new.iter().for_each(|new| text.replace_range(field.range.range(), new));
+    }
+    Some(text)
+}
+
+/// A field's text with `by` added to its values, if that changes them, and the carry, if all values have the same.
+fn turned(field: &Field, by: i32) -> (Option<String>, Option<i32>) {
+    let count = field.unit.count() as i32;
+    let carry = |value: u8| (i32::from(value) + by).div_euclid(count);
+    let mut values: Vec<u8> = field.values().map(|value| (i32::from(value) + by).rem_euclid(count) as u8).collect();
+    values.sort_unstable();
+    let text = values.iter().any(|&value| !field.has(value)).then(|| match values[..] {
+        [first, _, .., last] if usize::from(last - first) + 1 == values.len() => format!("{first}-{last}"),
+        _ => values.iter().map(u8::to_string).collect::<Vec<_>>().join(","),
+    });
+    (text, Some(carry(field.first())).filter(|&first| first == carry(field.last())))
+}
+
+fn fix(entry: &ScheduleEntry, cron: &Cron, local: Option<String>, zone: &Zone, cx: &Context) -> Edits {
+    let local = local.ok_or("the file does not show at which local time and day it should fire")?;
+    // Two entries for the same days, of which a gate lets one through, would become one entry twice.
+    let is_its_twin = |(other, twin): (&ScheduleEntry, &Cron)| {
+        other.timezone.is_none() && is_an_hour_off(cron, twin) && cron.shares_a_date_with(twin)
+    };
+    if cx.sound_entries().any(is_its_twin) {
+        return Err("another entry fires an hour from this one, perhaps for the other season");
+    }
+    let old = entry.text.value;
+    let mut edits =
+        if local == old { Vec::new() } else { move_cron(cx, entry, Span::of_slice(old, old.trim()), local.trim()).1? };
     edits.push(cx.file.editor().insert(entry.section.node, At::End, &[("timezone", New::Text(zone.name()))])?);
     Ok(edits)
 }

@@ -50,22 +50,29 @@ fn check(cx: &Context, out: &mut Findings) {
             out.report(uses.text.span(), message)
                 .severity(severity)
                 .help(format!("{help}; if only a complete result is of use, say so with `success()`"))
-                .fix(if holds_diagnostics { Safe } else { Unsafe }, fix(step, cx));
+                .fix(if holds_diagnostics { Safe } else { Unsafe }, fix(step, steps, cx));
         }
     }
 }
 
 /// The uploads that a failure can keep from running, against the author's evident wish.
 fn skipped_uploads<'a>(steps: &'a Steps<'a>, cx: &'a Context) -> impl Iterator<Item = &'a Step<'a>> {
-    let is_setup =
-        |step: &Step| step.action_name().is_some_and(|name| name.starts_with("actions/") || name.contains("setup"));
-    let mut follows_fallible_work = false;
+    let is_setup = |step: &Step| {
+        let is_standard = |name: &str| name.starts_with("actions/") && name != "actions/github-script";
+        step.action_name().is_some_and(|name| is_standard(name) || name.contains("setup"))
+    };
+    let (mut setup_can_fail, mut work_can_fail, mut work_carries_on) = (false, false, false);
     steps.list.iter().filter(move |step| {
         if !step.uses_action("actions/upload-artifact") {
-            // Where the work itself carries on after an error, the upload is reached.
-            follows_fallible_work = if is_setup(step) { follows_fallible_work } else { !step.may_continue_on_error() };
+            match (is_setup(step), step.may_continue_on_error()) {
+                (true, carries_on) => setup_can_fail |= !carries_on,
+                (false, false) => work_can_fail = true,
+                (false, true) => work_carries_on = true,
+            }
             return false;
         }
+        // Where the work itself carries on after an error, the upload is reached.
+        let follows_fallible_work = work_can_fail || setup_can_fail && !work_carries_on;
         let scenario = Scenario::any(cx.file);
         let mut nodes =
             step.condition.and_then(|condition| condition.template).into_iter().flat_map(|template| template.nodes);
@@ -138,7 +145,7 @@ impl Downloads {
     }
 
     fn takes(&self, upload: &Step) -> bool {
-        let (start, is_whole) = fixed_start(upload.with.get("name").map_or("artifact", |name| name.value));
+        let (start, is_whole) = fixed_start(artifact_name(upload));
         let may_match = |pattern: &String| {
             Glob::new(&format!("{pattern}**")).matches(start) || !is_whole && pattern.starts_with(start)
         };
@@ -149,12 +156,25 @@ impl Downloads {
     }
 }
 
+fn artifact_name<'a>(upload: &Step<'a>) -> &'a str {
+    upload.with.get("name").map_or("artifact", |name| name.value)
+}
+
 /// A name up to its first expression or wildcard, and whether that is all of it.
 fn fixed_start(name: &str) -> (&str, bool) {
     name.find(['$', '*', '{', '?', '[']).map_or((name, true), |at| (&name[..at], false))
 }
 
-fn fix(step: &Step, cx: &Context) -> Edits {
+fn fix(step: &Step, steps: &Steps, cx: &Context) -> Edits {
+    let takes_its_name = |other: &Step| {
+        !std::ptr::eq(other, step)
+            && other.uses_action("actions/upload-artifact")
+            && artifact_name(other) == artifact_name(step)
+            && Scenario::any(cx.file).after(Outcome::Failure).allows(other.condition).is_possible()
+    };
+    if steps.list.iter().any(takes_its_name) {
+        return Err("after a failure, another step uploads an artifact of this name");
+    }
     match step.condition {
         Some(condition) if condition.template.is_some_and(|template| template.calls_status_function()) => {
             Err("its `if:` has a status function of its own")
