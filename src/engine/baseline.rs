@@ -40,7 +40,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub(super) fn load(repository: &Repository, workspace: &Workspace, options: &Options) -> Result<Self, String> {
-        let path = options.baseline.clone().unwrap_or_else(|| repository.root.join(".github").join(FILE_NAME));
+        let path = options.baseline.clone().unwrap_or_else(|| default_path(repository));
         let fail =
             |cause: &dyn std::fmt::Display| format!("cannot read the baseline {}: {cause}", options.display(&path));
         let boundary = Some(repository.root.as_path()).filter(|_| options.baseline.is_none());
@@ -52,7 +52,7 @@ impl Baseline {
             Err(error) => return Err(fail(&error)),
         };
         let prefix = prefix_of(repository, &path);
-        let is_shared = files.range(prefix.clone()..).next().is_some_and(|(name, _)| name.starts_with(&prefix));
+        let is_shared = files.keys().any(|name| name.starts_with(&prefix) || name.contains("/.github/"));
         Ok(Self { prefix: if is_shared { prefix } else { String::new() }, path, files })
     }
 
@@ -77,6 +77,12 @@ impl Baseline {
             *count > allowed
         });
     }
+}
+
+fn default_path(repository: &Repository) -> PathBuf {
+    // A new `.github` would turn a folder of loose files into a repository that has no workflows.
+    let folder = if repository.is_loose { repository.root.clone() } else { repository.root.join(".github") };
+    folder.join(FILE_NAME)
 }
 
 fn parse(text: &str) -> Result<Files, String> {
@@ -148,7 +154,8 @@ impl BaselineUpdate {
 
     /// Writes each baseline, and gives its path with how many findings it holds, or why it could not be written.
     pub fn write(self) -> impl Iterator<Item = (PathBuf, std::io::Result<usize>)> {
-        self.by_path.into_iter().map(|(path, mut files)| {
+        // Where nothing was linted, no baseline is begun.
+        self.by_path.into_iter().filter(|(path, files)| !files.is_empty() || path.exists()).map(|(path, mut files)| {
             files.retain(|_, rules| !rules.is_empty());
             let count = files.values().flat_map(BTreeMap::values).flat_map(BTreeMap::values).sum();
             let written = serde_json::to_string_pretty(&Stored { version: VERSION, files })

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::node::{Data, Node};
+use crate::source::Span;
 use crate::text::stable_hash;
 
 /// The keys by which a list item is known, best first.
@@ -12,15 +13,19 @@ const IDENTIFYING_KEYS: [&str; 5] = ["id", "name", "cron", "uses", "run"];
 pub struct Places<'a>(pub Option<&'a Node<'a>>);
 
 impl<'a> Places<'a> {
+    /// Empty for a position in a comment, which has no part in the structure.
     pub fn name_at(&self, offset: usize) -> String {
         let mut place = String::new();
         let mut node = self.0;
         while let Some(current) = node.take().filter(|node| !node.is_alias()) {
+            if !current.is_invalid() && !current.written.contains(Span::empty(offset)) {
+                return String::new();
+            }
             match current.data {
                 Data::Mapping { entries, .. } => {
                     let Some(entry) = last_from(entries, offset, |entry| entry.key.written.start()) else { break };
                     let _ = write!(place, "{}{}", if place.is_empty() { "" } else { "." }, entry.name());
-                    node = Some(&entry.value);
+                    node = Some(&entry.value).filter(|_| offset > entry.key.written.end());
                 }
                 Data::Sequence { items, .. } => {
                     let Some(item) = last_from(items, offset, |item| item.written.start()) else { break };
