@@ -50,6 +50,10 @@ fn patterns<'a>(v: &mut Validator, patterns: &'a Node<'a>) {
             Some(pattern) if pattern.starts_with('!') => {
                 v.error(node.focus(), "a pattern here cannot be negated");
             }
+            // They would stand for themselves, and the pattern would silently match nothing.
+            Some(pattern) if pattern.contains('{') => {
+                v.error(node.focus(), "a pattern here cannot have braces").help("list each form by itself");
+            }
             Some(pattern) => {
                 if let Err(error) = glob::check(pattern.trim_start_matches("./"), Subject::Path) {
                     v.error(node.focus(), error.message);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bumpalo::Bump;
 
 use crate::cron::Zone;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Finding, Severity};
 use crate::glob::Glob;
 use crate::project::{Repository, Workspace, paths};
 use crate::schema::Shape;
@@ -87,7 +87,12 @@ impl Loader<'_> {
 /// The config's mapping, or its first problem with that problem's `line:column`.
 fn parse<'a>(source: &'a Source, arena: &'a Bump) -> Result<Option<&'a Node<'a>>, (String, String)> {
     let (document, validated) = schema::load(source, &grammar::CONFIG, "config", arena);
-    let Some(problem) = document.problems.iter().chain(&validated.problems).min_by_key(|problem| problem.span) else {
+    // The validator takes an expression for any value, as a workflow's grammar must.
+    let expression = validated.sites.first().map(|site| {
+        Finding::new("config", Severity::Error, site.node.focus(), "the config takes no expressions; write the value")
+    });
+    let problems = expression.iter().chain(&document.problems).chain(&validated.problems);
+    let Some(problem) = problems.min_by_key(|problem| problem.span) else {
         return Ok(document.root);
     };
     let position = source.position(problem.span.start());
