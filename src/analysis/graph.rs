@@ -123,7 +123,7 @@ impl Analysis<'_> {
     }
 
     /// A skip passes along `needs` to the end, even through a job that runs with `always()`.
-    fn jobs_that_run(&self, scenario: Scenario) -> Vec<Truth> {
+    pub fn jobs_that_run(&self, scenario: Scenario) -> Vec<Truth> {
         let jobs = self.file.jobs();
         let mut runs = vec![Truth::Unknown; jobs.len()];
         // For each job: whether it and everything before it runs, and whether any of that does.

@@ -6,6 +6,7 @@ mod completions;
 mod console;
 mod history;
 mod progress;
+mod reports;
 mod schedule;
 
 use std::process::ExitCode;

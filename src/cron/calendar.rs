@@ -87,6 +87,20 @@ impl Cron {
         (days * self.runs_a_day()) as f64 / (CYCLE_YEARS * 12) as f64
     }
 
+    /// Like [`Cron::runs_a_month`], without the firings that come less than `minutes` after the last one kept.
+    pub fn runs_a_month_spaced(&self, minutes: u32) -> f64 {
+        let times = self.times().map(|(hour, minute)| u32::from(hour) * 60 + u32::from(minute));
+        let (kept, _) = times
+            .fold((0, 0), |(kept, free), time| if time >= free { (kept + 1, time + minutes) } else { (kept, free) });
+        self.runs_a_month() * f64::from(kept) / self.runs_a_day() as f64
+    }
+
+    /// A value that is equal for two spellings of one schedule, such as `MON-FRI` and `1-5`.
+    pub fn meaning(&self) -> impl Eq + std::hash::Hash + use<> {
+        let days = (!self.is_daily()).then(|| (self.day.bits, self.weekday.bits, self.is_day_union()));
+        (self.minute.bits, self.hour.bits, self.month.bits, days)
+    }
+
     /// The fewest days from one firing day to the next.
     pub fn shortest_day_gap(&self) -> Option<u32> {
         if self.is_daily() {

@@ -19,7 +19,7 @@ impl Zone {
 
     /// The machine's own zone, or UTC if it has none.
     pub fn system() -> Zone {
-        TimeZone::try_system().map_or(Zone::UTC, Zone)
+        TimeZone::try_system().ok().filter(|zone| zone.iana_name() != Some("Etc/UTC")).map_or(Zone::UTC, Zone)
     }
 
     /// The IANA name that was most likely meant by one that is none.

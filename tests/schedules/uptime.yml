@@ -1,0 +1,10 @@
+name: Uptime probe
+on:
+  schedule:
+    - cron: "17 * * * *"
+jobs:
+  probe:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - run: make probe
