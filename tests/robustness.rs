@@ -101,9 +101,9 @@ fn input_past_a_limit_is_refused() {
     ] {
         assert!(findings(&text).iter().any(|finding| finding.1.contains(refusal)), "{refusal}");
     }
-    let outcome = Repo::with(&[(WORKFLOW, &"#".repeat(9 << 20))]).run(&[]);
+    let outcome = Repo::with(&[(WORKFLOW, &"#".repeat(3 << 20))]).run(&[]);
     assert_eq!(outcome.status, 2);
-    assert!(outcome.stderr.contains("larger than the limit of 8 MiB"));
+    assert!(outcome.stderr.contains("larger than the limit of 2 MiB"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! One parsed file.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use self_cell::MutBorrow;
 
+use super::matrix::EXPANSION_BUDGET;
 use super::section::{Section, Tags};
 use super::{Action, Job, Step, Steps, Workflow};
 use crate::diagnostic::Finding;
@@ -84,7 +86,13 @@ impl<'a> File<'a> {
             templates: validated.templates,
             corrections: arena.alloc_slice_copy(&validated.corrections),
         });
-        let builder = Builder { source, document: &document, arena, job_sites: job_sites(&validated.sites) };
+        let builder = Builder {
+            source,
+            document: &document,
+            arena,
+            job_sites: job_sites(&validated.sites),
+            matrix_budget: Cell::new(EXPANSION_BUDGET),
+        };
         let body = match (document.root.filter(|root| root.is_mapping()).map(|node| Section { node, tags }), kind) {
             (Some(root), FileKind::Workflow) => Body::Workflow(Box::new(Workflow::read(root, &builder))),
             (Some(root), FileKind::Action) => Body::Action(Box::new(Action::read(root, &builder))),
@@ -168,6 +176,7 @@ pub(super) struct Builder<'a, 'b> {
     pub document: &'b Document<'a>,
     pub arena: &'a Bump,
     pub job_sites: Vec<Range<usize>>,
+    pub matrix_budget: Cell<usize>,
 }
 
 fn job_sites(sites: &[Site]) -> Vec<Range<usize>> {

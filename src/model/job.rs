@@ -59,7 +59,7 @@ impl<'a> Job<'a> {
             needs: needs.collect(),
             condition: section.condition(),
             timeout: section.text("timeout-minutes"),
-            matrix: section.reach(&["strategy", "matrix"]).map(Matrix::read),
+            matrix: section.reach(&["strategy", "matrix"]).map(|matrix| Matrix::read(matrix, &builder.matrix_budget)),
             env: section.pairs("env"),
             outputs: section.pairs("outputs"),
             default_shell: section.reach(&["defaults", "run", "shell"]).map(Section::as_text),

@@ -1,6 +1,7 @@
 //! A job's matrix, and the legs that it expands to.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::Section;
 use crate::expr::{Truth, Value};
@@ -8,8 +9,10 @@ use crate::yaml::{Entry, Node};
 
 /// GitHub's limit.
 pub const MAX_LEGS: usize = 256;
-/// Expanding stops once it would take more steps than this.
-const MAX_WORK: usize = 1 << 17;
+/// How many values the matrices of one file may expand to; past that, their legs are unknown.
+pub(super) const EXPANSION_BUDGET: usize = 1 << 18;
+/// Each name is looked up in each leg, so very many are not expanded either.
+const MAX_NAMES: usize = 2048;
 
 #[derive(Debug)]
 pub struct Axis<'a> {
@@ -36,7 +39,7 @@ pub struct Matrix<'a> {
 type Leg<'a> = Vec<(Cow<'a, str>, Value<'a>)>;
 
 impl<'a> Matrix<'a> {
-    pub(super) fn read(section: Section<'a>) -> Self {
+    pub(super) fn read(section: Section<'a>, budget: &Cell<usize>) -> Self {
         let list = |node: &'a Node<'a>| {
             node.is_sequence().then(|| node.items().iter().map(|item| section.at(item).to_value()).collect::<Vec<_>>())
         };
@@ -49,7 +52,10 @@ impl<'a> Matrix<'a> {
             && include.iter().all(|extra| matches!(extra, Value::Object(_)))
             && axes.iter().all(|axis| section.at(&axis.entry.key).as_text().template.is_none());
         let mut matrix = Self { section, axes, include, exclude, has_known_names, legs: Vec::new(), is_exact: false };
-        matrix.expand();
+        if let Some(left) = matrix.cost().and_then(|cost| budget.get().checked_sub(cost)) {
+            budget.set(left);
+            matrix.expand();
+        }
         matrix
     }
 
@@ -59,11 +65,14 @@ impl<'a> Matrix<'a> {
         sizes.fold(usize::from(!self.axes.is_empty()), usize::saturating_mul)
     }
 
+    fn cost(&self) -> Option<usize> {
+        let names_in = |filter: &Value| if let Value::Object(entries) = filter { entries.len().max(1) } else { 1 };
+        let names = self.axes.len() + self.include.iter().chain(&self.exclude).map(names_in).sum::<usize>();
+        let combinations = self.combinations();
+        (combinations == 0 || combinations <= 8 * MAX_LEGS && names <= MAX_NAMES).then(|| names * combinations)
+    }
+
     fn expand(&mut self) {
-        let work = (self.axes.len() + self.include.len() + self.exclude.len()).saturating_mul(self.combinations());
-        if work > MAX_WORK || self.combinations() > 8 * MAX_LEGS {
-            return;
-        }
         let mut is_exact = self.has_known_names
             && self
                 .axes

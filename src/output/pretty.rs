@@ -76,7 +76,10 @@ impl Reporter for Pretty {
         if totals.fixed > 0 {
             let _ = writeln!(out, "{}", totals.fixed_line("Fixed"));
         }
-        let _ = writeln!(out, "{}", totals.headline());
+        // With no file read, "no findings" would be a false comfort.
+        if totals.files > 0 || totals.at_least(Severity::Note) > 0 {
+            let _ = writeln!(out, "{}", totals.headline());
+        }
         let _ = match (totals.fixable(Applicability::Safe), totals.fixable(Applicability::Unsafe)) {
             (0, 0) => Ok(()),
             (safe, 0) => writeln!(out, "`--fix` mends {safe}."),

@@ -9,8 +9,8 @@ use std::{fmt, fs, io};
 
 use crate::source::Source;
 
-/// Sixteen times GitHub's own limit.
-pub const MAX_FILE_BYTES: u64 = 8 << 20;
+/// Four times GitHub's own limit.
+pub const MAX_FILE_BYTES: u64 = 2 << 20;
 /// Past this much text, files are read again when needed rather than kept.
 const CACHE_BYTES: usize = 96 << 20;
 

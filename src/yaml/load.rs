@@ -13,9 +13,9 @@ use crate::source::Span;
 use crate::text::phrase::Code;
 
 /// Our limits lie above GitHub's, which the schema reports; past ours, the file is not read.
-pub const MAX_DEPTH: usize = 100;
-pub const MAX_NODES: usize = 1_000_000;
-pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
+pub(super) const MAX_DEPTH: usize = 100;
+const MAX_NODES: usize = 200_000;
+const MAX_EXPANDED_BYTES: usize = 6 << 20;
 
 pub(super) enum Failure {
     Syntax { error: ScanError, open_flow: Option<usize> },
@@ -107,7 +107,7 @@ impl<'a> Loader<'a, '_> {
                 let message = format!("the alias {} names no anchor above it", Code(&format!("*{name}")));
                 self.problem(span, message)
                     .help("define it first with `&name`, or put a value that starts with `*` in quotes");
-                self.push_invalid(span);
+                self.push_invalid(span)?;
             }
             _ => {}
         }
@@ -223,8 +223,7 @@ impl<'a> Loader<'a, '_> {
         let Some(&Some((node, weight))) = self.anchors.get(anchor) else {
             self.problem(span, "this alias stands inside the node that it repeats, so it never ends")
                 .help("write the value out");
-            self.push_invalid(span);
-            return Ok(());
+            return self.push_invalid(span);
         };
         self.weigh(weight, span)?;
         self.document.shared.push(node.span);
@@ -263,9 +262,10 @@ impl<'a> Loader<'a, '_> {
         self.children.push(node);
     }
 
-    fn push_invalid(&mut self, span: Span) {
+    fn push_invalid(&mut self, span: Span) -> Result<(), Failure> {
         let node = self.node(Data::Invalid, span);
         self.children.push(node);
+        self.weigh(Weight { events: 1, ..Weight::default() }, span)
     }
 
     fn problem(&mut self, span: Span, message: impl Into<Message>) -> &mut Finding {

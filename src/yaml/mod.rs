@@ -10,7 +10,6 @@ mod recover;
 mod scalar;
 mod syntax_error;
 
-pub use load::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_NODES};
 pub use node::{Comment, Data, Document, Entry, Node};
 pub use place::Places;
 pub use recover::load;

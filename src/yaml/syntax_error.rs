@@ -50,7 +50,7 @@ pub(super) fn describe(source: &Source, error: &ScanError, open_flow: Option<usi
         RecursionLimitExceeded => (
             format!(
                 "the file is nested more than {} levels deep, far more than GitHub loads; it was not read further",
-                super::MAX_DEPTH
+                super::load::MAX_DEPTH
             ),
             None,
         ),
