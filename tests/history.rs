@@ -152,7 +152,7 @@ fn a_rare_cron_finds_its_slot_and_an_impossible_one_has_none() {
     let runs = created(&["2024-02-29T00:30"]);
     assert_has(
         &record(&repo("cron: '0 0 29 2 *'"), &runs),
-        json!({"expected": 1, "max_delay_minutes": 30.0, "stopped": false}),
+        json!({"expected": 1, "max_delay_minutes": 30.0, "failed": null, "stopped": false}),
     );
     assert_has(
         &record(&repo("cron: '0 0 30 2 *'"), &runs),
@@ -166,6 +166,8 @@ fn says_what_it_cannot_know() {
     let daily = created(&["2026-12-30T03:05", "2026-12-31T03:05", "2027-01-01T03:05"]);
     let cases = [
         ("cron: '0 9 * * *'", "does not fit 3 runs more than 12 hours after a slot. The cron may have changed"),
+        (HOURLY, "For failures, add `conclusion`"),
+        (HOURLY, "For durations and the cost, add `updatedAt`"),
         (HOURLY, "Most slots have no run"),
         ("cron: '*/10 * * * *'", "only 10 minutes apart"),
         ("cron: '* * * * *'", "more often than GitHub allows"),

@@ -103,6 +103,11 @@ fn entries_that_do_not_run_as_written_say_why() {
 }
 
 #[test]
+fn the_week_counts_only_the_runs_that_github_allows() {
+    assert!(printed(&Repo::with(&[]), &["--cron", "* * * * *"]).contains("█ 10-12\n"));
+}
+
+#[test]
 fn nothing_scheduled_and_nothing_readable_differ() {
     let repo = Repo::with(&[(WORKFLOW, &format!("on: push\n{JOBS}"))]);
     assert_eq!(printed(&repo, &[]), "No workflow here has a schedule.\n");

@@ -87,12 +87,17 @@ impl Cron {
         (days * self.runs_a_day()) as f64 / (CYCLE_YEARS * 12) as f64
     }
 
-    /// Like [`Cron::runs_a_month`], without the firings that come less than `minutes` after the last one kept.
-    pub fn runs_a_month_spaced(&self, minutes: u32) -> f64 {
-        let times = self.times().map(|(hour, minute)| u32::from(hour) * 60 + u32::from(minute));
-        let (kept, _) = times
-            .fold((0, 0), |(kept, free), time| if time >= free { (kept + 1, time + minutes) } else { (kept, free) });
-        self.runs_a_month() * f64::from(kept) / self.runs_a_day() as f64
+    /// This cron without the minutes that come less than `gap` after the last one kept in their hour.
+    pub fn spaced(mut self, gap: u32) -> Cron {
+        let mut free_from = 0;
+        for minute in self.minute.values().map(u32::from) {
+            if minute < free_from {
+                self.minute.bits &= !(1 << minute);
+            } else {
+                free_from = minute + gap;
+            }
+        }
+        self
     }
 
     /// A value that is equal for two spellings of one schedule, such as `MON-FRI` and `1-5`.

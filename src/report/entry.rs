@@ -58,7 +58,7 @@ impl Entry {
             origin: None,
             cron: cron.into(),
             timezone,
-            runs_a_month: timing.as_ref().map_or(0.0, |(cron, _)| cron.runs_a_month_spaced(MIN_INTERVAL)),
+            runs_a_month: timing.as_ref().map_or(0.0, |(cron, _)| cron.spaced(MIN_INTERVAL).runs_a_month()),
             timing,
             jobs: Vec::new(),
             workload: Workload::default(),
@@ -125,6 +125,12 @@ impl Entry {
 
     pub fn firings(&self, after: Timestamp) -> impl Iterator<Item = Timestamp> {
         self.timing.iter().flat_map(move |(cron, zone)| cron.firings(zone.rules(), after))
+    }
+
+    /// The firings up to `end` that GitHub allows, which are fewer if it is too frequent.
+    pub(super) fn runs_between(&self, after: Timestamp, end: Timestamp) -> Vec<Timestamp> {
+        let Ok((cron, zone)) = &self.timing else { return Vec::new() };
+        cron.spaced(MIN_INTERVAL).firings(zone.rules(), after).take_while(|&at| at <= end).collect()
     }
 
     /// US dollars, if every job runs into its timeout.

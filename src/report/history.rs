@@ -99,8 +99,10 @@ impl<'a> Record<'a> {
         self.slots().filter(|(_, run)| run.is_none()).map(|(due, _)| due)
     }
 
-    pub fn failed(&self) -> usize {
-        self.runs.iter().filter(|run| run.conclusion == Conclusion::Failed).count()
+    /// `None` if the list gives no conclusions.
+    pub fn failed(&self) -> Option<usize> {
+        let concluded = |conclusion| self.runs.iter().filter(|run| run.conclusion == conclusion).count();
+        (concluded(Conclusion::Unknown) < self.runs.len()).then(|| concluded(Conclusion::Failed))
     }
 
     /// The runs for which no slot was free.

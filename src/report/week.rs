@@ -29,7 +29,7 @@ pub struct Meeting {
 impl Week {
     pub(super) fn new(entries: &[Entry], start: Timestamp, viewer: &Zone) -> Self {
         let end = start.to_zoned_datetime(viewer.rules().clone()).saturating_add(7.days()).timestamp();
-        let firings = entries.iter().map(|entry| entry.firings(start).take_while(|&at| at <= end).collect());
+        let firings = entries.iter().map(|entry| entry.runs_between(start, end));
         Self { start, end, firings: firings.collect() }
     }
 

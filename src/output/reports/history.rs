@@ -21,8 +21,8 @@ pub fn document(history: &History, viewer: &Zone, now: Timestamp) -> Document {
     document.heading("About these figures");
     let without_runs = (!history.without_runs.is_empty())
         .then(|| format!("The list has no run of {}.", code_list(history.without_runs.iter().copied(), "or")));
-    let method = "GitHub does not record when a run was due, so each run is counted for the latest slot before it \
-                  that it can have. A run that is later than the interval can pass for a later slot's.";
+    let method = "GitHub does not record when a run was due, so a run counts for the latest slot before it, or for an \
+                  earlier empty one if two share a slot. A run that is later than the interval can pass for a later slot's.";
     document.list(without_runs.into_iter().chain([method.into(), document.zone_note()]));
     document
 }
@@ -54,11 +54,11 @@ fn workflow(record: &Record, document: &mut Document) {
 fn figures(record: &Record, document: &Document) -> Vec<String> {
     let (expected, missed) = (record.expected(), record.missed());
     let mut lines = vec![format!(
-        "Slots: {expected} expected, {}, {}{missed} missed ({}%), {} failed or cancelled",
+        "Slots: {expected} expected, {}, {}{missed} missed ({}%){}",
         count(record.runs.len(), "run"),
         if record.is_missed_a_floor() { "at least " } else { "" },
         amount(100.0 * missed as f64 / expected.max(1) as f64),
-        record.failed()
+        record.failed().map(|failed| format!(", {failed} failed or cancelled")).unwrap_or_default()
     )];
     if missed > 0 {
         let earlier = missed.saturating_sub(MAX_MISSED_LISTED);
@@ -122,6 +122,12 @@ pub(super) fn doubts(record: &Record) -> Vec<String> {
     } else if record.missed() > record.runs.len() {
         doubts
             .push("Most slots have no run. The cron may have changed, or the workflow was disabled for a time.".into());
+    }
+    let lacks_ends = record.runs.iter().all(|run| run.updated.is_none());
+    for (is_absent, field, figures) in
+        [(record.failed().is_none(), "conclusion", "failures"), (lacks_ends, "updatedAt", "durations and the cost")]
+    {
+        doubts.extend(is_absent.then(|| format!("For {figures}, add `{field}` to `gh run list --json`.")));
     }
     doubts
 }

@@ -44,7 +44,7 @@ fn write_block(block: &Block, document: &Document) -> String {
         Block::Subheading(text) => format!("<h3>{}</h3>", safe::html(text)),
         Block::Text(text) => format!("<p>{}</p>", sentence(text)),
         Block::ZoneNote => format!(r#"<p class="zone">{}</p>"#, safe::html(&document.zone_note())),
-        Block::Warning(text) => format!(r#"<p class="warning">{}</p>"#, sentence(text)),
+        Block::Warning(text) => format!(r#"<p class="warning"><b>Warning:</b> {}</p>"#, sentence(text)),
         Block::List(items) => {
             format!(
                 "<ul>\n{}</ul>",

@@ -5,7 +5,7 @@ const NEAR_MINUTES = 90 * 24 * 60;
 /** With more firings than this, a lane's marks are thinner. */
 const MAX_BOLD_MARKS = 100;
 /** A day shorter than this, at either end of the week, has no room for its name. */
-const MIN_NAMED_MINUTES = 14 * 60;
+const MIN_NAMED_MINUTES = 17 * 60;
 
 /** @type {Intl.DateTimeFormatOptions} */
 const MOMENT = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
@@ -89,7 +89,7 @@ function axis(week) {
  * @param {number[]} firings
  */
 function firingsTrack(week, firings) {
-  const d = firings.map((minute) => `M${minute} .2v.6`).join("");
+  const d = firings.map((minute) => `M${minute} .25v.5`).join("");
   return track(week, { class: firings.length > MAX_BOLD_MARKS ? "firings dense" : "firings", d }, (pointed) => {
     if (firings.length === 0) return "No run in these seven days";
     const nearest = firings.reduce((a, b) => (Math.abs(a - pointed) <= Math.abs(b - pointed) ? a : b));
