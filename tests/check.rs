@@ -194,3 +194,22 @@ fn explain_shows_a_page_and_rules_lists_them() {
     let listed = repo.run(&["rules"]).stdout;
     wflint::rules::all().for_each(|rule| assert!(listed.contains(rule.id)));
 }
+
+const UNQUOTED: &str = "run: |\n          echo \"é ${{ github.sha }}\"\n          echo é ${{ github.sha }} $TARGET";
+
+#[test]
+fn shellcheck_that_is_asked_for_and_absent_is_exit_2() {
+    let repo = Repo::with(&[(support::WORKFLOW, &TIDY.replace("run: make test", UNQUOTED))]);
+    let outcome = support::finish(repo.command(&["--shellcheck"]).env("PATH", repo.path("nowhere")), "");
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.contains("apt install shellcheck"));
+}
+
+#[test]
+#[ignore = "needs ShellCheck"]
+fn shellcheck_findings_are_at_their_places_in_the_file() {
+    let repo = Repo::with(&[(support::WORKFLOW, &TIDY.replace("run: make test", UNQUOTED))]);
+    let found = repo.run(&["--select=shellcheck", "--format=concise"]).stdout;
+    assert!(found.starts_with(".github/workflows/test.yml:15:36: note[shellcheck]: SC2086"), "{found}");
+    assert_eq!(found.lines().count(), 1);
+}

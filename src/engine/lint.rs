@@ -30,6 +30,22 @@ impl Linter<'_> {
         self.sift(file, &enabled, self.run_rules(file, enabled.iter().copied()))
     }
 
+    /// Checks all the scripts of `files` at once, so that the rule finds its answers waiting.
+    pub fn run_shellcheck<'f>(
+        &'f self,
+        files: impl Iterator<Item = &'f File<'f>>,
+        processes: usize,
+    ) -> Result<(), String> {
+        if !self.setup.settings.shellcheck || !self.options.selects("shellcheck") {
+            return Ok(());
+        }
+        let scripts = files.filter(|file| !file.is_generated()).flat_map(|file| {
+            let analysis = Analysis::new(file, self.project);
+            file.steps().filter_map(move |step| analysis.standalone_script(step))
+        });
+        self.options.shellcheck.check(scripts.collect(), processes)
+    }
+
     /// The rules whose findings count in this file.
     pub fn enabled_rules(&self, file: &File) -> Vec<&'static Rule> {
         let (settings, options) = (&self.setup.settings, self.options);

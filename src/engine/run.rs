@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::parallel::for_each_in_order;
 use super::{BaselineUpdate, Linted, Linter, Options, Setup, write};
-use crate::analysis::Analysis;
+
 use crate::diagnostic::{Applicability, Finding, Severity};
 use crate::model::{File, Parsed};
 use crate::project::shellcheck::ShellCheck;
@@ -196,7 +196,10 @@ impl Run<'_> {
 
     fn batch(&self, home: &Home, project: &Project, batch: &[(String, usize, Target)]) -> Vec<FileReport> {
         let linter = Linter { project, setup: &home.setup, options: self.options };
-        let shellcheck_error = self.run_shellcheck(home, project, batch).err();
+        let files =
+            batch.iter().filter_map(|(_, _, target)| project.parse(&home.discovery.read(target, self.workspace).ok()?));
+        let processes = if self.plan.targets.len() < MIN_FILES_FOR_THREADS { self.plan.threads } else { 1 };
+        let shellcheck_error = linter.run_shellcheck(files, processes).err();
         let reports = batch.iter().map(|(path, _, target)| {
             let failure = |error: String| FileReport {
                 error: Some(error),
@@ -217,24 +220,6 @@ impl Run<'_> {
             report
         });
         reports.collect()
-    }
-
-    /// Checks all the batch's scripts at once, so that the rule finds its answers waiting.
-    fn run_shellcheck(&self, home: &Home, project: &Project, batch: &[(String, usize, Target)]) -> Result<(), String> {
-        if !home.setup.settings.shellcheck || !self.options.selects("shellcheck") {
-            return Ok(());
-        }
-        let mut scripts = HashSet::new();
-        for file in batch
-            .iter()
-            .filter_map(|(_, _, target)| project.parse(&home.discovery.read(target, self.workspace).ok()?))
-            .filter(|file| !file.is_generated())
-        {
-            let analysis = Analysis::new(file, project);
-            scripts.extend(file.steps().filter_map(|step| analysis.standalone_script(step)));
-        }
-        let processes = if self.plan.targets.len() < MIN_FILES_FOR_THREADS { self.plan.threads } else { 1 };
-        self.options.shellcheck.check(scripts, processes)
     }
 
     fn file(&self, linter: &Linter, file: &File, path: &str, target: &Target) -> FileReport {

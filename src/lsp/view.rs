@@ -6,7 +6,6 @@ use lsp_types::{Location, Position, Range};
 
 use super::documents::{Document, Documents};
 use super::positions::Encoding;
-use crate::analysis::Analysis;
 use crate::diagnostic::Finding;
 use crate::engine::{Linter, Options, Setup};
 use crate::model::{File, FileKind};
@@ -55,13 +54,9 @@ impl View<'_> {
         if self.file.source.text().len() as u64 > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge { limit: MAX_FILE_BYTES }.to_string());
         }
-        if setup.settings.shellcheck && !self.file.is_generated() {
-            // One process for all the scripts that changed, where the rule would start one for each.
-            let analysis = Analysis::new(self.file, self.project);
-            let scripts = self.file.steps().filter_map(|step| analysis.standalone_script(step));
-            self.options.shellcheck.check(scripts.collect(), 1)?;
-        }
-        Ok(Some(Linter { project: self.project, setup, options: self.options }))
+        let linter = Linter { project: self.project, setup, options: self.options };
+        linter.run_shellcheck(std::iter::once(self.file), 1)?;
+        Ok(Some(linter))
     }
 
     pub fn findings(&self) -> Result<Vec<Finding>, String> {

@@ -1,5 +1,7 @@
 //! `cargo bench`: times the built binary through each interface, on inputs that it generates.
 
+#[path = "../support/editor.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
 mod editor;
 mod inputs;
 #[path = "../support/mod.rs"]
@@ -89,10 +91,17 @@ fn history() {
 
 fn language_server() {
     header(&["ms", "2 jobs", "300 jobs"]);
-    let cells = [2, 300].map(inputs::workflow).map(|text| {
-        let repo = Repo::with(&[(WORKFLOW, &text)]);
-        let mut editor = editor::Editor::open(&repo, &text);
-        median(|| editor.type_a_character())
+    let cells = [2, 300].map(inputs::workflow).map(|mut text| {
+        let mut editor = editor::Editor::start(&[(WORKFLOW, &text)]);
+        editor.open(WORKFLOW, &text);
+        assert!(!editor.codes(WORKFLOW).is_empty());
+        median(|| {
+            text.push('#');
+            let start = Instant::now();
+            editor.change(WORKFLOW, &text);
+            editor.diagnostics(WORKFLOW);
+            start.elapsed()
+        })
     });
     row("`lsp`, from a change to its diagnostics", cells);
 }
