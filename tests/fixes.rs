@@ -186,6 +186,14 @@ mod crons {
     }
 
     #[test]
+    fn a_comparison_spelt_with_escapes_is_moved_rightly_or_not_at_all() {
+        let before = guarded("\"github.event.schedule\\\n      \\ != '0 3 * * 1'\"");
+        let after = fixed("cron-top-of-hour", &before);
+        let cron = after.split_once("cron: ").unwrap().1.lines().next().unwrap();
+        assert!(after.contains(&format!("!= '{cron}'\"")), "{after}");
+    }
+
+    #[test]
     fn an_entry_stays_where_something_would_lose_track_of_it() {
         let partial = guarded("startsWith(github.event.schedule, '0 3')");
         assert_declines("cron-top-of-hour", &[(WORKFLOW, &partial)], "would change its answer");

@@ -40,6 +40,10 @@ impl<'a> Editor<'a> {
     pub fn replace_in(&self, node: &Node, range: Span, text: &str) -> Result<Edit, Declined> {
         let scalar = node.scalar().ok_or(UNUSUAL_LAYOUT)?;
         let span = node.span_of(range);
+        // Where escapes hide which bytes spell the range, an edit could land beside it.
+        if !significant(self.source.slice(span)).eq(significant(&scalar.text[range.range()])) {
+            return Err(UNUSUAL_LAYOUT);
+        }
         if scalar.style != Style::Plain {
             return Ok(Edit::replace(span, escape(text, scalar.style)));
         }
@@ -252,6 +256,11 @@ fn comment_depth(line: &str) -> Option<usize> {
         Some(word) if word.ends_with(':') => before + after.saturating_sub(1),
         _ => before,
     })
+}
+
+/// The characters that quoting and folding leave alone.
+fn significant(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\'' | '\\'))
 }
 
 fn can_be_plain(text: &str, in_flow: bool) -> bool {

@@ -77,7 +77,7 @@ fn group_name(workflow: &Workflow, calls: &[(&File, &Job)], cx: &Context) -> Str
     }
     let stem = cx.file.file_name().rsplit_once('.').map_or("workflow", |(stem, _)| stem);
     let stem: String = stem.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
-    let mut name = format!("{}-workflow", stem.trim_start_matches('-'));
+    let mut name = format!("{}-workflow", stem.trim_start_matches('-').trim_end_matches("-workflow"));
     let mut related = cx.project.callees(&workflow.jobs);
     related.extend(calls.iter().map(|(caller, _)| *caller).chain([cx.file]));
     while related.iter().any(|file| contains_ignore_case(file.source.text(), &name)) {
