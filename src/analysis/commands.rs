@@ -119,8 +119,20 @@ pub fn is_test(command: &Command) -> bool {
     matches!(command.program, "[" | "[[" | "test" | "case")
 }
 
-/// Whether the command ignores failure: `|| true`, `|| echo …`.
+/// The two sides of each `=`, `!=`, `-eq` or `-ne` in a test, once each way round.
+pub fn equality_tests<'a>(command: &Command<'a>) -> impl Iterator<Item = (&'a Word<'a>, &'a Word<'a>)> + use<'a> {
+    let words = if is_test(command) { command.arguments } else { &[] };
+    let tests = words.windows(3).filter(|test| matches!(test[1].text, "=" | "==" | "!=" | "-eq" | "-ne"));
+    tests.flat_map(|test| [(&test[0], &test[2]), (&test[2], &test[0])])
+}
+
+/// Whether the command ignores failure: `|| true`, `|| echo …`, but not `|| exit 1`.
 pub fn is_forgiven(script: &Script, command: &Command) -> bool {
-    script.following(command).map(|later| later.joint).find(|joint| matches!(joint, Joint::End | Joint::Or))
-        == Some(Joint::Or)
+    let mut rest = script.following(command).skip_while(|later| matches!(later.joint, Joint::And | Joint::Pipe));
+    let Some((last, handler)) = rest.next().filter(|last| last.joint == Joint::Or).zip(rest.next()) else {
+        return false;
+    };
+    let gives_up = |command: &Command| command.program == "exit" && command.texts().next() != Some("0");
+    let is_group = script.text.get(last.range.end()..handler.range.start()).is_some_and(|gap| gap.contains(['{', '(']));
+    !gives_up(handler) && !(is_group && rest.next().is_some_and(gives_up))
 }

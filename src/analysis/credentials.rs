@@ -73,17 +73,28 @@ impl Analysis<'_> {
             }
             let has_git_variables = step.env.named.names().any(is_git_login_variable);
             for command in reached.commands {
+                let names_job_token = Git::is(command, "push remote") && command.texts().any(is_own_url_with_job_token);
                 if has_git_variables || changes_credentials(command) {
-                    state = Some(PushCredentials::Other);
+                    let sets_origin = names_job_token && command.texts().any(|text| text == "origin");
+                    // A token that the checkout keeps is sent as well, and wins.
+                    let has_no_other = matches!(state, Some(PushCredentials::JobToken | PushCredentials::None(_)));
+                    state = Some(if sets_origin && has_no_other {
+                        PushCredentials::JobToken
+                    } else {
+                        PushCredentials::Other
+                    });
                 }
                 if let Some(git) =
                     Git::of(command).filter(|git| git.subcommand == "push" && !command.has_option(&["--dry-run", "-n"]))
                 {
                     let remote = git.arguments.iter().find(|word| !word.text.starts_with('-'));
-                    push(
-                        step.script_span(git.range),
-                        state.filter(|_| remote.is_none_or(|remote| remote.text == "origin")),
-                    );
+                    let credentials = match state {
+                        Some(PushCredentials::JobToken | PushCredentials::None(_)) if names_job_token => {
+                            Some(PushCredentials::JobToken)
+                        }
+                        _ => state.filter(|_| remote.is_none_or(|remote| remote.text == "origin")),
+                    };
+                    push(step.script_span(git.range), credentials);
                 }
             }
         }
@@ -97,6 +108,14 @@ impl Analysis<'_> {
         }
         pushes
     }
+}
+
+fn is_own_url_with_job_token(text: &str) -> bool {
+    let holds_any = |text: &str, parts: [&str; 2]| parts.iter().any(|part| text.contains(part)) && !text.contains("||");
+    text.split_once('@').is_some_and(|(login, place)| {
+        holds_any(login, ["github.token", "secrets.GITHUB_TOKEN"])
+            && holds_any(place, ["github.repository", "GITHUB_REPOSITORY"])
+    })
 }
 
 fn is_git_login_variable(name: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::commands::{Gh, Git};
 use super::{Analysis, Reached};
 use crate::data::Words;
-use crate::model::{Job, Step};
+use crate::model::{File, Job, Step};
 use crate::shell::Command;
 use crate::source::Span;
 use crate::text::words;
@@ -19,7 +19,18 @@ const PUBLISHERS: [(&str, &str); 5] = [
 
 impl Analysis<'_> {
     /// Where a job first pushes, publishes or deploys, among the steps that `may_run`.
+    /// A call counts if a local workflow that it leads to does so under no condition.
     pub fn first_write(&self, job: &Job, may_run: impl Fn(&Step) -> bool) -> Option<Span> {
+        let Some(uses) = job.uses else { return self.first_own_write(job, &may_run) };
+        let writes = |file: &File| {
+            let analysis = Analysis::new(file, self.project);
+            let mut certain = file.jobs().iter().filter(|called| called.condition.is_none());
+            certain.any(|called| analysis.first_own_write(called, &|step| step.condition.is_none()).is_some())
+        };
+        self.project.callees(std::slice::from_ref(job)).into_iter().any(writes).then(|| uses.text.span())
+    }
+
+    fn first_own_write(&self, job: &Job, may_run: &dyn Fn(&Step) -> bool) -> Option<Span> {
         let writes = |reached: Reached| {
             let in_script = reached
                 .commands

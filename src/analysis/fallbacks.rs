@@ -1,72 +1,99 @@
 //! Whether the script that receives a value is ready for it to be empty.
 
 use super::Analysis;
-use super::commands::is_test;
+use super::commands::{equality_tests, is_printer, is_test};
 use crate::expr::{Expr, Truth};
 use crate::model::Step;
 use crate::schema::Site;
-use crate::shell::{Expansion, Script};
+use crate::shell::{Command, Expansion, Script};
 
 impl Analysis<'_> {
-    /// Whether the script that gets this expression's value tests it or has a default for it.
-    /// Unknown where the value goes to a program that we cannot see into.
-    pub fn copes_with_empty(&self, site: &Site, expr: &Expr) -> Truth {
+    /// Whether the script that gets this expression's value tests it, has a default for it, or treats it as it
+    /// would the `usual` value. Unknown where the value goes to a program that we cannot see into.
+    pub fn copes_with_empty(&self, site: &Site, expr: &Expr, usual: Option<&str>) -> Truth {
         let step = self.file.step_at(site);
         if site.section == "env" {
-            let steps: Vec<&Step> = match (step, self.file.job(site.job)) {
-                (Some(step), _) => vec![step],
-                (None, Some(job)) => job.steps.list.iter().collect(),
-                (None, None) => self.file.steps().collect(),
-            };
-            let is_it = |expansion: &Expansion| expansion.variable == Some(site.key);
-            let mut readers = steps.into_iter().filter(|step| step.as_bash.expansions.iter().any(is_it));
-            if readers.clone().next().is_none() {
-                return Truth::Unknown;
-            }
-            return readers
-                .any(|step| step.condition.is_some() && site.step.is_none() || copes(&step.as_bash, &is_it))
-                .into();
+            return self.readers_cope(site, usual);
         }
         match step.filter(|_| site.key == "run" && site.section == "steps") {
-            Some(step) => {
+            Some(step) => self.script(step).map_or(Truth::Unknown, |script| {
                 let text = site.template.source_of(expr);
-                self.script(step).map_or(Truth::Unknown, |script| {
-                    copes(script, &|expansion| {
-                        expansion.variable.is_none() && script.text[expansion.range.range()].contains(text)
-                    })
-                    .into()
-                })
-            }
+                let is_it = |expansion: &Expansion| {
+                    expansion.variable.is_none() && script.text[expansion.range.range()].contains(text)
+                };
+                copes(script, &is_it, usual).into()
+            }),
             None if step.is_some_and(|step| step.uses_action("actions/github-script")) => Truth::Unknown,
             None => Truth::No,
         }
     }
+
+    /// The same, for those who read the variable that `site` sets.
+    fn readers_cope(&self, site: &Site, usual: Option<&str>) -> Truth {
+        let is_in_scope =
+            |job, step| site.job.is_none() || site.job == job && (site.step.is_none() || site.step == step);
+        let is_guarded = |step: &Step| step.condition.is_some() && site.step.is_none();
+        let is_it = |expansion: &Expansion| expansion.variable == Some(site.key);
+        let scripts = self.file.steps().filter(|step| is_in_scope(step.job, Some(step.index)));
+        let by_scripts = scripts
+            .filter(|step| step.as_bash.expansions.iter().any(is_it))
+            .map(|step| Truth::from(is_guarded(step) || copes(&step.as_bash, &is_it, usual)));
+        let readers =
+            self.file.sites.iter().filter(|reader| is_in_scope(reader.job, reader.step) && reader.key != "name");
+        let by_expressions = readers.filter_map(|reader| {
+            let read = reader
+                .template
+                .nodes
+                .iter()
+                .find(|expr| expr.path().is_some_and(|path| path.is("env.*") && path.get(1) == Some(site.key)))?;
+            let is_bare =
+                reader.template.embedded.iter().any(|whole| whole.expr.is_some_and(|expr| expr.range == read.range));
+            let is_plain = is_bare
+                && !reader.is_condition
+                && reader.section != "env"
+                && !self.file.step_at(reader).is_some_and(is_guarded);
+            Some(if is_plain { self.copes_with_empty(reader, read, usual) } else { Truth::Unknown })
+        });
+        by_scripts.chain(by_expressions).max().unwrap_or(Truth::Unknown)
+    }
 }
 
-fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool) -> bool {
+fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool, usual: Option<&str>) -> bool {
     let mut copies: Vec<&str> = Vec::new();
-    let tests_the_event = crate::text::contains_ignore_case(script.text, "event_name");
+    let (mut is_compared, mut is_otherwise_used) = (false, false);
     for command in script.commands {
-        let holds_it = |expansion: &Expansion, copies: &[&str]| {
-            is_it(expansion) || expansion.variable.is_some_and(|name| copies.contains(&name))
-        };
-        let has_default = |expansion: &Expansion| {
-            expansion.variable.is_some()
-                && script.text[expansion.range.range()].contains('{')
-                && script.text[expansion.range.end()..].starts_with([':', '-', '=', '+'])
-        };
-        let tests_emptiness = is_test(command)
-            && (command.program == "case"
-                || command.arguments.len() <= 2
-                || command.texts().any(|text| matches!(text, "-z" | "-n" | "")));
-        if script
-            .expansions_of(command)
-            .any(|expansion| holds_it(expansion, &copies) && (tests_emptiness || has_default(expansion)))
-        {
-            return true;
+        let holds_it =
+            |expansion: &&Expansion| is_it(expansion) || expansion.variable.is_some_and(|name| copies.contains(&name));
+        for expansion in script.expansions_of(command).filter(holds_it) {
+            if tests_emptiness(command) || has_default(script, expansion) {
+                return true;
+            }
+            // `= full` is as false for an empty value as for the usual `quick`.
+            let is_indifferent = equality_tests(command).any(|(subject, other)| {
+                subject.range.contains(expansion.range)
+                    && !other.is_dynamic()
+                    && usual.is_some_and(|usual| usual != other.text)
+            });
+            let only_logs = is_printer(command) && command.output.is_none() && script.piped_into(command).is_none();
+            is_compared |= is_indifferent;
+            is_otherwise_used |= !is_indifferent && !only_logs && !command.program.is_empty();
         }
         let assigned = command.assignments().filter(|(_, word)| script.expansions_in(word.range).iter().any(is_it));
         copies.extend(assigned.map(|(name, _)| name).take(64usize.saturating_sub(copies.len())));
     }
-    tests_the_event
+    is_compared && !is_otherwise_used || crate::text::contains_ignore_case(script.text, "event_name")
+}
+
+fn tests_emptiness(command: &Command) -> bool {
+    is_test(command)
+        && (command.program == "case"
+            || command.arguments.len() <= 2
+            || command.texts().any(|text| matches!(text, "-z" | "-n" | "")))
+}
+
+/// `${NAME:-default}` and its like.
+fn has_default(script: &Script, expansion: &Expansion) -> bool {
+    expansion.variable.is_some()
+        && script.text[expansion.range.range()].contains('{')
+        && script.text[expansion.range.end()..].starts_with([':', '-', '=', '+'])
 }

@@ -22,7 +22,7 @@ pub use conditions::{for_each_test, is_switched_off};
 pub use credentials::{Push, PushCredentials, is_job_token, keeps_credentials};
 pub use runner::{Labels, Runner};
 pub use scenario::{Outcome, Scenario};
-pub use schedule::{MIN_INTERVAL, is_too_frequent, schedule_comparisons};
+pub use schedule::{MIN_INTERVAL, is_title_or_group, is_too_frequent, schedule_comparisons};
 pub use shell::Shell;
 pub use steps::{Reached, Variable};
 

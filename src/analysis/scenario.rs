@@ -4,7 +4,9 @@ use crate::data::Words;
 use crate::data::contexts::RESULTS;
 use crate::data::events::{self, Event};
 use crate::expr::{Expr, Function, Path, Scope, Template, Truth, Value, evaluate};
+use crate::glob::Glob;
 use crate::model::{File, ScheduleEntry, Text, Trigger};
+use crate::yaml::Node;
 
 /// How what came before has gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +139,7 @@ impl<'a> Scenario<'a> {
         let is = |name: &str| path.get(1).is_some_and(|property| property.eq_ignore_ascii_case(name));
         let symbol = |text: &'a str| Value::Symbol(text.into());
         if is("run_id") || is("run_number") {
-            return symbol(UNIQUE);
+            return Value::Symbol(format!("{UNIQUE}{path}").into());
         }
         if is("workflow") {
             let name = self.workflow.workflow().and_then(|workflow| workflow.name).map(|name| name.value);
@@ -151,20 +153,18 @@ impl<'a> Scenario<'a> {
         match () {
             _ if is("event_name") => event.name.into(),
             _ if is("event") => self.payload(event, path),
-            _ if is("head_ref") || is("base_ref") => {
-                if event.is_pull_request() {
-                    symbol("‹pull request's branch›")
-                } else {
-                    "".into()
-                }
-            }
+            _ if (is("head_ref") || is("base_ref")) && !event.is_pull_request() => "".into(),
+            _ if is("head_ref") => symbol("‹pull request's branch›"),
+            _ if is("base_ref") => symbol("‹pull request's base›"),
+            _ if is("ref_type") && event.name == "schedule" => "branch".into(),
             // A push is imagined to go to the default branch, where schedules run.
             _ if is("ref") || is("ref_name") => {
                 let has_own_ref = Words(
                     "pull_request pull_request_review pull_request_review_comment merge_group release create deployment",
                 );
                 match (has_own_ref.has(event.name), is("ref")) {
-                    (true, _) => symbol("‹the event's ref›"),
+                    (true, true) => symbol("refs/‹the event's ref›"),
+                    (true, false) => symbol("‹the event's ref›"),
                     (false, true) => symbol("refs/heads/‹default branch›"),
                     (false, false) => symbol("‹default branch›"),
                 }
@@ -225,6 +225,38 @@ impl<'a> Scenario<'a> {
 
 const UNIQUE: &str = "‹run›";
 
+/// Whether the trigger can start a run on this full ref.
+fn may_have_ref(trigger: &Trigger, reference: &str) -> bool {
+    let reference = reference.to_lowercase();
+    let (own, other, name) = match (reference.strip_prefix("refs/heads/"), reference.strip_prefix("refs/tags/")) {
+        (Some(branch), _) => ("branches", "tags", branch),
+        _ if trigger.event.name == "schedule" => return false,
+        (_, Some(tag)) => ("tags", "branches", tag),
+        _ => return true,
+    };
+    let filters = |kind: &str| trigger.filter(kind).or(trigger.filter(&format!("{kind}-ignore"))).is_some();
+    let matches =
+        |pattern: &Node| pattern.text().is_none_or(|pattern| Glob::new(&pattern.to_lowercase()).matches(name));
+    // A push that filters only tags never runs for a branch, and the other way round.
+    trigger.event.name != "push"
+        || trigger
+            .filter(own)
+            .map_or(filters(own) || !filters(other), |patterns| patterns.is_empty() || patterns.iter().any(matches))
+}
+
+/// Whether the trigger's `types`, or its default ones, let this activity start a run.
+fn may_have_activity(trigger: &Trigger, activity: &str) -> bool {
+    match trigger.filter("types") {
+        None if trigger.event.is_pull_request() => Words("opened synchronize reopened").has_ignoring_case(activity),
+        None | Some([]) => true,
+        // A type that we do not know may be a pattern, or a slip that has its own finding.
+        Some(types) => types
+            .iter()
+            .map(|node| node.text().unwrap_or_default())
+            .any(|listed| listed.eq_ignore_ascii_case(activity) || !trigger.event.types.has(listed)),
+    }
+}
+
 fn join<'a>(template: &Template<'a>, text_of: impl Fn(&'a Expr<'a>) -> Option<String>) -> Option<String> {
     let (mut joined, mut copied) = (String::new(), 0);
     for embedded in template.embedded {
@@ -265,8 +297,16 @@ impl<'a> Scope<'a> for Scenario<'a> {
     }
 
     fn may_equal(&self, path: Path, text: &str) -> bool {
+        let starts_with = |prefix| crate::text::strip_prefix_ignore_case(text, prefix).is_some();
         if path.is("github.ref") {
-            return text.is_empty() || crate::text::strip_prefix_ignore_case(text, "refs/").is_some();
+            return text.is_empty()
+                || starts_with("refs/") && self.trigger.is_none_or(|trigger| may_have_ref(trigger, text));
+        }
+        if path.is_any(&["github.ref_name", "github.head_ref", "github.base_ref"]) {
+            return !starts_with("refs/heads/") && !starts_with("refs/tags/");
+        }
+        if path.is("github.event.action") {
+            return self.trigger.is_none_or(|trigger| may_have_activity(trigger, text));
         }
         if path.is("github.event_name") {
             return events::named(&text.to_lowercase()).is_some() || text == "dynamic";

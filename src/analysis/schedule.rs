@@ -4,6 +4,7 @@ use super::Analysis;
 use crate::cron::Cron;
 use crate::expr::{Expr, Function, Kind, Template, Value};
 use crate::model::{File, ScheduleEntry};
+use crate::schema::Site;
 
 /// GitHub starts an entry at most once in this many minutes.
 pub const MIN_INTERVAL: u32 = 5;
@@ -11,6 +12,12 @@ const FIRED_ENTRY: &str = "github.event.schedule";
 
 pub fn is_too_frequent(cron: &Cron) -> bool {
     cron.shortest_gap_under(MIN_INTERVAL).is_some()
+}
+
+/// Whether the value only names a run, a job, a step or a concurrency group.
+pub fn is_title_or_group(site: &Site) -> bool {
+    !matches!(site.section, "with" | "env" | "environment" | "matrix" | "include" | "outputs" | "runs-on")
+        && matches!(site.key, "name" | "run-name" | "group" | "concurrency")
 }
 
 /// Each string that is compared with `github.event.schedule` as a whole, and the literal that holds it.

@@ -45,13 +45,13 @@ impl Shell {
     }
 
     fn apply<'w>(&mut self, words: impl Iterator<Item = &'w str>) {
-        let mut is_on = true;
+        let (mut is_on, mut takes_name) = (true, false);
         for word in words {
             match word {
-                "pipefail" => self.pipefail = is_on,
-                "errexit" => self.errexit = is_on,
+                "pipefail" if takes_name => self.pipefail = is_on,
+                "errexit" if takes_name => self.errexit = is_on,
                 _ if word.starts_with(['-', '+']) && !word.starts_with("--") => {
-                    is_on = word.starts_with('-');
+                    (is_on, takes_name) = (word.starts_with('-'), word.contains('o'));
                     self.errexit = if word.contains('e') { is_on } else { self.errexit };
                 }
                 _ => {}

@@ -11,7 +11,7 @@ use crate::shell::{Command, Expansion};
 use crate::source::Span;
 
 /// Under `github.event`. `*` is any item of a list.
-const OUTSIDE_TEXT: [&str; 29] = [
+const OUTSIDE_TEXT: [&str; 33] = [
     "issue.title",
     "issue.body",
     "pull_request.title",
@@ -33,6 +33,8 @@ const OUTSIDE_TEXT: [&str; 29] = [
     "commits.*.message",
     "commits.*.author.name",
     "commits.*.author.email",
+    "commits.*.committer.name",
+    "commits.*.committer.email",
     "pages.*.page_name",
     "pages.*.title",
     "workflow_run.head_branch",
@@ -40,6 +42,8 @@ const OUTSIDE_TEXT: [&str; 29] = [
     "workflow_run.head_commit.message",
     "workflow_run.head_commit.author.name",
     "workflow_run.head_commit.author.email",
+    "workflow_run.head_commit.committer.name",
+    "workflow_run.head_commit.committer.email",
     "workflow_run.head_repository.description",
 ];
 
@@ -69,6 +73,8 @@ pub struct Flow<'a> {
     input: Option<&'a str>,
     /// By job, step and lower-case name; a job's own outputs have no step.
     outputs: HashMap<(Option<usize>, Option<usize>, String), Origin>,
+    /// What goes through `GITHUB_ENV`, by job and name, with the step that writes it.
+    exported: HashMap<(Option<usize>, &'a str), (usize, Origin)>,
 }
 
 /// The code that a step runs: its `run`, or an action's script input.
@@ -81,7 +87,7 @@ pub fn code_of<'a>(step: &Step<'a>) -> Option<Text<'a>> {
 impl<'a> Flow<'a> {
     /// `None` if no outside text enters the file.
     pub fn from_event(analysis: &'a Analysis<'a>) -> Option<Self> {
-        let flow = Self { analysis, input: None, outputs: HashMap::new() };
+        let flow = Self { analysis, input: None, outputs: HashMap::new(), exported: HashMap::new() };
         let mut nodes =
             analysis.file.sites.iter().filter(|site| !site.is_condition).flat_map(|site| site.template.nodes);
         nodes
@@ -90,7 +96,7 @@ impl<'a> Flow<'a> {
     }
 
     pub fn from_input(analysis: &'a Analysis<'a>, input: &'a str) -> Self {
-        Self { analysis, input: Some(input), outputs: HashMap::new() }.follow_outputs()
+        Self { analysis, input: Some(input), outputs: HashMap::new(), exported: HashMap::new() }.follow_outputs()
     }
 
     fn follow_outputs(mut self) -> Self {
@@ -99,23 +105,25 @@ impl<'a> Flow<'a> {
         for (job, steps) in
             jobs.map(|job| (Some(job), &job.steps)).chain(file.action().map(|action| (None, &action.steps)))
         {
-            for step in steps.list.iter().filter(|step| step.id.is_some()) {
-                let written = self
-                    .printed(step)
-                    .into_iter()
-                    .filter(|(command, ..)| writes_to(&step.as_bash, command, "GITHUB_OUTPUT"));
-                let named: Vec<_> = written
-                    .filter_map(|(command, _, origin)| {
-                        Some(((step.job, Some(step.index), printed_name(command)?.to_lowercase()), origin))
-                    })
-                    .collect();
-                self.outputs.extend(named);
+            for step in steps.list.iter().filter(|step| step.as_bash.text.contains("GITHUB_")) {
+                self.follow_step_outputs(step);
             }
             if let Some(job) = job {
                 self.follow_job_outputs(job);
             }
         }
         self
+    }
+
+    fn follow_step_outputs(&mut self, step: &'a Step<'a>) {
+        for (command, _, origin) in self.printed(step) {
+            let Some(name) = printed_name(command) else { continue };
+            if writes_to(&step.as_bash, command, "GITHUB_OUTPUT") {
+                self.outputs.insert((step.job, Some(step.index), name.to_lowercase()), origin);
+            } else if writes_to(&step.as_bash, command, "GITHUB_ENV") {
+                self.exported.entry((step.job, name)).or_insert((step.index, origin));
+            }
+        }
     }
 
     fn follow_job_outputs(&mut self, job: &'a Job<'a>) {
@@ -166,9 +174,7 @@ impl<'a> Flow<'a> {
                 {
                     None
                 }
-                Some(name) => variables.get(name).copied().unwrap_or_else(|| {
-                    self.variable(name, Place { text: run, job: step.job, step: Some(step), env_depth: 0 })
-                }),
+                Some(name) => variables.get(name).copied().unwrap_or_else(|| self.in_variable(name, step)),
                 None => expanded.get(&expansion.range.start()).copied(),
             };
             if is_printer(command) {
@@ -186,10 +192,18 @@ impl<'a> Flow<'a> {
         printed
     }
 
+    /// The outside text that a `run` step finds in one of its environment's variables.
+    pub fn in_variable(&self, name: &str, step: &'a Step<'a>) -> Option<Origin> {
+        self.variable(name, Place { text: step.run?, job: step.job, step: Some(step), env_depth: 0 })
+    }
+
     fn variable(&self, name: &str, place: Place<'a>) -> Option<Origin> {
         // A step's `env` can read its job's, and a job's can read no other.
         let step = place.step.filter(|_| place.env_depth == 0);
-        let Variable::Set(text) = self.analysis.own_variable(place.job, step, name) else { return None };
+        let Variable::Set(text) = self.analysis.own_variable(place.job, step, name) else {
+            let &(writer, origin) = self.exported.get(&(place.job, name))?;
+            return place.step.filter(|reader| writer < reader.index).map(|_| origin);
+        };
         let place =
             Some(Place { text, env_depth: place.env_depth + 1, ..place }).filter(|place| place.env_depth <= 2)?;
         text.embedded().iter().find_map(|embedded| self.origin(embedded.expr?, place, false))

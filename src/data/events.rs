@@ -104,9 +104,4 @@ impl Event {
     pub fn is_pull_request(&self) -> bool {
         matches!(self.name, "pull_request" | "pull_request_target")
     }
-
-    /// Whether someone without write access can start a run that has the repository's secrets.
-    pub fn is_open_to_outsiders(&self) -> bool {
-        Words("pull_request_target workflow_run issue_comment issues discussion discussion_comment").has(self.name)
-    }
 }

@@ -4,6 +4,8 @@ use super::Word;
 use crate::cron::WEEKDAYS;
 use crate::text::strip_prefix_ignore_case;
 
+const ADVERBS: &str = "hourly daily weekly monthly";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frequency {
     Minutes(u32),
@@ -11,6 +13,12 @@ pub enum Frequency {
     Daily,
     Weekly,
     Monthly,
+}
+
+/// A key to cron's fields, such as `day of week (0 = Sunday)`, which names days and means none.
+fn is_legend(text: &str, words: &[Word]) -> bool {
+    let has = |wanted| words.iter().any(|word| word.is(wanted));
+    text.contains('=') || has("of") && has("week") || has("month") && has("minute min")
 }
 
 pub(super) fn weekdays(text: &str, words: &[Word]) -> u8 {
@@ -30,7 +38,7 @@ pub(super) fn weekdays(text: &str, words: &[Word]) -> u8 {
             days |= (0..=length).fold(0, |days, offset| days | 1 << ((first + offset) % 7));
         }
     }
-    days
+    if days != 0 && is_legend(text, words) { 0 } else { days }
 }
 
 fn weekday(word: &Word) -> Option<usize> {
@@ -85,7 +93,9 @@ fn frequency_at(words: &[Word]) -> Option<(Option<Frequency>, usize)> {
         }
         [every, unit, ..] if every.is("every each") && period(unit).is_some() => (period(unit), 2),
         [once, a, unit, ..] if once.is("once") && a.is("a an per") => (period(unit), 3),
-        [adverb, ..] if adverb.is("hourly daily weekly monthly") => (period(adverb), 1),
+        // "The weekly report" may be worked on at any rate.
+        [article, adjective, ..] if article.is("the their its our") && adjective.is(ADVERBS) => (None, 2),
+        [adverb, ..] if adverb.is(ADVERBS) => (period(adverb), 1),
         _ => return None,
     })
 }

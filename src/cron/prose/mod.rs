@@ -17,7 +17,7 @@ const HEDGES: Words = Words(
     "after before until till since because instead not no never avoid avoids except excluding skip skips but was were \
      previously formerly used between around about approx approximately roughly ish later earlier ahead advance offset \
      updated published released finishes finished ends closes opens expires resets todo see cf eg example other if \
-     when unless rest than",
+     when unless rest than ready publishes upstream deadline",
 );
 const LOCAL_PHRASES: [&str; 8] =
     ["local time", "localtime", "business hour", "working hour", "office hour", "work hour", "our time", "my time"];

@@ -1,6 +1,6 @@
-use crate::analysis::{Outcome, Scenario};
-use crate::expr::{Path, Value};
-use crate::model::Text;
+use crate::analysis::{Outcome, Scenario, is_switched_off};
+use crate::expr::{Function, Kind, Path, Value};
+use crate::model::{Need, Text};
 use crate::rule::fixes::prefix_always;
 use crate::rule::prelude::*;
 
@@ -31,27 +31,54 @@ fn with_result(path: Path, result: &'static str) -> Value<'static> {
     if path.is("needs") { Value::Object([("job".into(), job())].into()) } else { result.into() }
 }
 
-fn needs_succeeded(path: Path) -> Option<&'static [&'static str]> {
-    path.is_any(&["needs", "needs.*.result"]).then_some(&["success"])
+/// A test of `failure()` where nothing has come before.
+fn awaits_a_failure(condition: Text, cx: &Context) -> bool {
+    condition.expr().is_some_and(|expr| expr.any(&|part| matches!(part.kind, Kind::Call(Function::Failure, []))))
+        && Scenario::any(cx.file).after(Outcome::Success).allows(Some(condition)).is_no()
+        && !cx.is_never_true(condition)
+        && !is_switched_off(condition)
 }
 
 fn check_job(job: &Job, cx: &Context, out: &mut Findings) {
+    if let Some(condition) =
+        job.condition.filter(|&condition| !job.section.has("needs") && awaits_a_failure(condition, cx))
+    {
+        out.report(
+            condition.span(),
+            "this job never runs: `failure()` looks at the jobs that it needs, and it needs none",
+        )
+        .help("list the jobs to watch under `needs`");
+    }
     if has_status_function(job.condition) || job.needs.is_empty() {
         return;
     }
+    let needs_succeeded = |path: Path| -> Option<&'static [&'static str]> {
+        let may_fail = |need: &Need| {
+            path.get(1).is_none_or(|id| id.eq_ignore_ascii_case(need.id))
+                && cx.file.job(need.job).is_some_and(|needed| {
+                    needed.section.text("continue-on-error").is_some_and(|flag| !flag.is("false"))
+                })
+        };
+        (path.is_any(&["needs", "needs.*.result"]) && !job.needs.iter().any(may_fail)).then_some(&["success"])
+    };
     if let Some(condition) = job.condition.filter(|&condition| needs_a_failure(condition, &needs_succeeded, cx)) {
         out.report(condition.span(), "this job never runs: an `if:` with no status function implies `success()`, which is false once a needed job has not succeeded")
             .help("start the condition with `always() &&`")
             .fix(Safe, prefix_always(cx, condition));
         return;
     }
-    for condition in job
-        .steps
-        .list
-        .iter()
-        .filter_map(|step| step.condition)
-        .filter(|&condition| needs_a_failure(condition, &needs_succeeded, cx))
-    {
+    for (step, condition) in job.steps.list.iter().filter_map(|step| Some((step, step.condition?))) {
+        if step.index == 0 && awaits_a_failure(condition, cx) {
+            out.report(
+                condition.span(),
+                "this step never runs: in a step, `failure()` looks at the steps before it, not at other jobs",
+            )
+            .help("move the `if:` to the job");
+            continue;
+        }
+        if !needs_a_failure(condition, &needs_succeeded, cx) {
+            continue;
+        }
         out.report(
             condition.span(),
             "this step never runs: its whole job is skipped once a needed job has not succeeded",

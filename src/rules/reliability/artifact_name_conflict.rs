@@ -13,18 +13,21 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         .iter()
         .filter(|job| uploads(job).next().is_some() || cx.project.callee(job).is_some_and(has_uploads))
         .collect();
+    if uploading.is_empty() || cx.file.steps().any(deletes_artifacts) {
+        return;
+    }
     let mut reported = HashSet::new();
     // Uploads for failures can meet each other, but not those for success.
-    for (scenario, outcome) in cx
-        .scenarios()
-        .filter(|_| !uploading.is_empty())
-        .flat_map(|scenario| [(scenario, Outcome::Success), (scenario, Outcome::Failure)])
+    for (scenario, outcome) in
+        cx.scenarios().flat_map(|scenario| [(scenario, Outcome::Success), (scenario, Outcome::Failure)])
     {
         let mut first_of: HashMap<String, Span> = HashMap::new();
         for job in &uploading {
             // The legs of one job run together whatever its condition; two jobs must both be sure to run.
             let mut of_job: HashMap<String, Span> = HashMap::new();
-            let names = if scenario.runs(job.index).is_yes() { &mut first_of } else { &mut of_job };
+            let is_sure = scenario.runs(job.index).is_yes()
+                && (job.needs.is_empty() || scenario.after(outcome).allows(job.condition).is_yes());
+            let names = if is_sure { &mut first_of } else { &mut of_job };
             let found =
                 if scenario.runs(job.index).is_no() { Vec::new() } else { names_of(job, scenario.after(outcome), cx) };
             for (name, span) in found {
@@ -58,6 +61,11 @@ fn report(name: &str, span: Span, first: Span, job: &Job, out: &mut Findings) {
             .related(first, "the other upload")
             .help("give each its own name, or replace the first with `overwrite: true`");
     }
+}
+
+/// A name is free again once its artifact is deleted.
+fn deletes_artifacts(step: &Step) -> bool {
+    step.action_name().is_some_and(|name| name.contains("delete-artifact")) || step.with.named.has("delete-merged")
 }
 
 fn has_uploads(file: &File) -> bool {

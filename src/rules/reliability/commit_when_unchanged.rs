@@ -2,6 +2,7 @@ use crate::analysis::commands::{Git, is_forgiven};
 use crate::model::Text;
 use crate::rule::prelude::*;
 use crate::shell::{Command, Joint, Script};
+use crate::text::contains_ignore_case;
 
 pub static RULE: Rule = rule!("commit-when-unchanged", Reliability, Warning, [OnJob(check)]);
 
@@ -72,19 +73,35 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
 fn is_under_a_test(script: &Script, command: &Command) -> bool {
     let before = script.commands[..command.index].iter().rev().filter(|earlier| !earlier.is_substituted);
     let chain: Vec<&Command> = before
-        .take_while(|earlier| earlier.joint == Joint::And && Git::is(earlier, "add config pull fetch checkout"))
+        .take_while(|earlier| {
+            earlier.joint == Joint::And
+                && (earlier.program == "cd" || Git::is(earlier, "add config pull fetch checkout"))
+        })
         .collect();
     chain.last().unwrap_or(&command).is_conditional
 }
 
 /// Whether the command makes sure that there is something to commit.
 fn starts_afresh(script: &Script, command: &Command) -> bool {
-    let is_file =
-        |command: &Command| command.output.is_some_and(|file| !file.is_dynamic() && !file.text.starts_with("/"));
-    let stamps_a_file = command.program == "date"
+    let is_file = |command: &Command| {
+        command.output.is_some_and(|file| !file.text.contains("GITHUB_") && !file.text.starts_with('/'))
+    };
+    let names_a_file = |holder: &Command| {
+        holder.program != "git"
+            && holder
+                .arguments
+                .iter()
+                .any(|word| word.range.contains(command.range) && word.text.contains('/') && !word.text.contains("://"))
+    };
+    let stamps_the_date = command.program == "date"
         && (is_file(command)
-            || script.parent(command).is_some_and(|parent| is_file(parent) || parent.program == "sed"));
-    stamps_a_file
+            || script
+                .parent(command)
+                .is_some_and(|holder| is_file(holder) || holder.program == "sed" || names_a_file(holder)));
+    let stamps_the_run = is_file(command)
+        && command.texts().any(|text| ["run_id", "run_number"].iter().any(|name| contains_ignore_case(text, name)));
+    stamps_the_date
+        || stamps_the_run
         || Git::is(command, "init")
         || Git::is(command, "checkout switch") && command.has_option(&["--orphan"])
 }

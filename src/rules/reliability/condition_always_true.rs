@@ -90,12 +90,15 @@ fn check_alternatives(test: &Expr, site: &Site, cx: &Context, out: &mut Findings
     } else {
         "this `||`"
     };
-    if let Some(index) =
-        operands.iter().skip(1).position(|operand| operand.string().is_some_and(|text| !text.is_empty()))
-    {
+    let is_bare_value = |pair: &[Expr]| match pair[1].kind {
+        Kind::String(text) => !text.is_empty(),
+        Kind::Number(number) => number != 0.0 && pair[0].as_equality().is_some(),
+        _ => false,
+    };
+    if let Some(index) = operands.windows(2).position(is_bare_value) {
         let bare = &operands[index + 1];
         let finding = out
-            .report(site.node.span_of(bare.range), format!("a string by itself is always true, and so is {subject}"));
+            .report(site.node.span_of(bare.range), format!("this value by itself is always true, and so is {subject}"));
         match operands[index].as_equality().filter(|(comparison, ..)| *comparison == expr::Comparison::Equal) {
             Some((_, path, _)) => {
                 let compared = format!("{} == ", &site.template.text[path.range().range()]);

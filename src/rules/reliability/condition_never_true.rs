@@ -43,7 +43,9 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
             code_list(triggers.map(|trigger| trigger.event.name), "and")
         )),
     );
-    finding.help(format!("add the trigger that it is meant for, or remove the {what}"));
+    let is_filtered = condition.paths().any(|path| path.is_any(&["github.event.action", "github.ref"]));
+    let missing = if is_filtered { "trigger, `types` or `branches`" } else { "trigger" };
+    finding.help(format!("add the {missing} that it is meant for, or remove the {what}"));
 }
 
 fn inside_quotes(literal: &Expr) -> Span {
@@ -56,6 +58,9 @@ fn suggest(finding: &mut Finding, path: &str, written: &str) {
     let meant = match (path, written) {
         ("github.ref", _) => {
             Some(format!("refs/heads/{}", written.trim_start_matches("ref/").trim_start_matches("heads/")))
+        }
+        ("github.ref_name" | "github.head_ref" | "github.base_ref", _) => {
+            written.splitn(3, '/').nth(2).map(str::to_owned)
         }
         ("github.event_name", "cron") => Some("schedule".into()),
         ("github.event_name", _) => nearest(written, events::names()).map(str::to_owned),

@@ -1,3 +1,4 @@
+use crate::analysis::Variable;
 use crate::diagnostic::Edits;
 use crate::rule::prelude::*;
 use crate::shell::{Command, Joint, Script, Word};
@@ -13,26 +14,13 @@ const COMMANDS: [(&str, &str, bool); 4] = [
 ];
 
 fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
-    for command in script
-        .commands
-        .iter()
-        .filter(|command| matches!(command.program, "echo" | "printf") && command.output.is_none())
-    {
-        let Some(word) = command
-            .arguments
-            .iter()
-            .find(|word| !word.text.starts_with('-'))
-            .filter(|word| word.text.starts_with("::"))
-        else {
-            continue;
+    for command in script.commands {
+        let Some((word, (name, file, is_refused))) = printed_command(command) else { continue };
+        let is_allowed = match cx.own_variable(step.job, Some(step), "ACTIONS_ALLOW_UNSECURE_COMMANDS") {
+            Variable::Set(flag) => !flag.is("false"),
+            Variable::Unset => false,
+            Variable::Unknown => true,
         };
-        let Some(&(name, file, is_refused)) = COMMANDS.iter().find(|(name, ..)| word.text.starts_with(name)) else {
-            continue;
-        };
-        let is_allowed = !matches!(
-            cx.own_variable(step.job, Some(step), "ACTIONS_ALLOW_UNSECURE_COMMANDS"),
-            crate::analysis::Variable::Unset
-        );
         let (severity, consequence) = if is_refused && !is_allowed {
             (Error, "is switched off, so this step fails")
         } else {
@@ -47,6 +35,20 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
             .help(format!("write `echo \"{line}\" >> \"${file}\"`"))
             .fix(if is_one_line { Safe } else { Unsafe }, fix(script, command, word, file, step, cx));
     }
+}
+
+/// The old command that an `echo` or `printf` sends to the log, and the word in which it starts.
+fn printed_command<'a>(command: &Command<'a>) -> Option<(&'a Word<'a>, (&'static str, &'static str, bool))> {
+    let is_lead =
+        |word: &&Word| word.text.starts_with('-') || command.program == "printf" && word.text.starts_with('%');
+    let prints = matches!(command.program, "echo" | "printf") && command.output.is_none();
+    let mut words = command.arguments.iter().take_while(|_| prints).skip_while(is_lead);
+    let word = words.next()?;
+    let found = COMMANDS.into_iter().find(|(name, ..)| word.text.starts_with(name))?;
+    let rest = Some(word.text[found.0.len()..].trim_start())
+        .filter(|rest| !rest.is_empty())
+        .or(words.next().map(|next| next.text))?;
+    (rest.starts_with("::") || rest.starts_with("name=")).then_some((word, found))
 }
 
 fn fix(script: &Script, command: &Command, word: &Word, file: &str, step: &Step, cx: &Context) -> Edits {

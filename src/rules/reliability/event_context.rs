@@ -28,7 +28,8 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
     }
     for expr in site.template.embedded.iter().filter_map(|embedded| embedded.expr) {
         let unguarded = scenarios.iter().find_map(|scenario| first_bare_read(expr, scenario, &is_absent));
-        let Some(path) = unguarded.filter(|_| site.is_condition || !cx.copes_with_empty(site, expr).is_yes()) else {
+        let Some(path) = unguarded.filter(|_| site.is_condition || !cx.copes_with_empty(site, expr, None).is_yes())
+        else {
             continue;
         };
         let triggers = code_list(workflow.triggers.iter().map(|trigger| trigger.event.name), "or");
@@ -62,6 +63,9 @@ fn first_bare_read<'a>(
     };
     match expr.kind {
         Kind::Path(path) => Some(path).filter(|&path| is_absent(path)),
+        Kind::Or(operands) if operands.iter().all(|operand| operand.path().is_some_and(is_absent)) => {
+            first(&mut operands.iter())
+        }
         Kind::Or(_) | Kind::Call(Function::Case, _) => None,
         // `a && b` reads `b` only if `a` holds.
         Kind::And(operands) => first(

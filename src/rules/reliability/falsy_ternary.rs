@@ -13,7 +13,7 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
             let is_falsy =
                 |expr: &crate::expr::Expr| expr.is_literal() && Scenario::any(cx.file).evaluate(expr).truth().is_no();
             // In a condition, `&& false` is how people switch a part off.
-            let is_switch = site.is_condition && matches!(chosen.kind, Kind::Bool(_));
+            let is_switch = site.is_condition && matches!(chosen.kind, Kind::Bool(_)) && !pair[1].is_literal();
             if is_falsy(chosen) && !is_falsy(&pair[1]) && !is_switch {
                 let (value, other) = (site.template.source_of(chosen), site.template.source_of(&pair[1]));
                 let test = &site.template.text[tests[0].range.to(tests[tests.len() - 1].range).range()];

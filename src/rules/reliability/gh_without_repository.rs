@@ -12,9 +12,11 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
         return;
     }
     for reached in cx.reached_steps(job).iter().take_while(|reached| !may_bring_repository(reached, cx)) {
+        // Another folder may hold a clone that a script file made.
         let lost = reached
             .commands
             .iter()
+            .take_while(|command| command.program != "cd" && !reached.step.section.has("working-directory"))
             .find_map(|command| Gh::of(command).filter(|gh| needs_repository(gh, command, reached, cx)));
         if let Some(gh) = lost.filter(|_| matches!(cx.variable(reached, "GH_REPO"), Variable::Unset)) {
             let span = reached.step.script_span(gh.range);
@@ -73,7 +75,9 @@ fn needs_repository(gh: &Gh, command: &Command, reached: &Reached, cx: &Context)
 
 fn takes_value(option: &str) -> bool {
     let flags = Words(
-        "--auto --squash --merge --rebase --admin --approve --delete-branch --draft --undo --comments --request-changes -s -m -r -d -a",
+        "--auto --squash --merge --rebase --admin --approve --delete-branch --draft --undo --comments --request-changes \
+         --comment --edit-last --create-if-none --disable-auto --watch --required --fail-fast --name-only --patch --yes \
+         -s -m -r -d -a -c",
     );
     option.starts_with('-') && !option.contains('=') && !flags.has(option)
 }

@@ -35,6 +35,7 @@ fn may_provide_token(reached: &Reached, cx: &Context) -> bool {
     let sets_unknown_variables = reached.commands.iter().any(|command| {
         writes_to(&reached.step.as_bash, command, "GITHUB_ENV") && printed_name(command).is_none()
             || matches!(command.program, "source" | "." | "eval")
+            || words(command.program).any(|word| is_one_of(word, &["auth", "login", "token"]))
     });
     let sets_a_token = TOKENS.iter().any(|name| {
         text.match_indices(name)

@@ -4,9 +4,12 @@ use crate::data::permissions::Access;
 use crate::diagnostic::{Edits, Finding};
 use crate::model::{File, Permissions};
 use crate::rule::prelude::*;
+use crate::shell::Command;
 use crate::yaml::edit::{At, New};
 
 pub static RULE: Rule = rule!("missing-permission", Reliability, Error, [OnJob(check)]);
+
+const AWS_LOGIN: &str = "aws-actions/configure-aws-credentials";
 
 /// Something that a step does with the job's token.
 struct Need<'a> {
@@ -56,7 +59,10 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     {
         let analysis = Analysis::new(file, cx.project);
         for called in file.jobs().iter().filter(|called| called.permissions.is_none() && called.condition.is_none()) {
-            let certain = needs(called, &analysis).into_iter().filter(|need| need.at.outer().condition.is_none());
+            let certain = needs(called, &analysis).into_iter().filter(|need| {
+                need.at.outer().condition.is_none()
+                    && (need.scopes != ["security-events"] || needs_scope_for_scans(job, None, cx))
+            });
             certain.filter(is_withheld).for_each(|need| report(&need, uses.text.span(), file));
         }
     }
@@ -115,7 +121,7 @@ fn needs<'a>(job: &'a Job<'a>, analysis: &'a Analysis) -> Vec<Need<'a>> {
         analysis.pushes(&steps, job).into_iter().filter(|push| matches!(push.credentials, PushCredentials::JobToken));
     let mut needs: Vec<Need> =
         pushes.map(|push| Need { at: push.at, span: push.span, scopes: &["contents"] }).collect();
-    let mut may_have_other_token = false;
+    let (mut may_have_other_token, mut is_logged_in_to_aws) = (false, false);
     for reached in &steps {
         may_have_other_token |=
             reached.script_text().contains("_TOKEN=") || reached.script_text().contains("auth login");
@@ -131,6 +137,23 @@ fn needs<'a>(job: &'a Job<'a>, analysis: &'a Analysis) -> Vec<Need<'a>> {
             {
                 needs.push(Need { at: reached.clone(), span: reached.step.script_span(gh.range), scopes: gh.scopes() });
             }
+        }
+        let is_provenance = |command: &&Command| {
+            matches!(command.program, "npm" | "pnpm")
+                && command.texts().next() == Some("publish")
+                && command.texts().any(|text| text == "--provenance")
+                && !command.has_option(&["--dry-run"])
+        };
+        for command in reached.commands.iter().filter(is_provenance) {
+            needs.push(Need {
+                at: reached.clone(),
+                span: reached.step.script_span(command.head(0)),
+                scopes: &["id-token"],
+            });
+        }
+        // A second log-in assumes its role with the credentials of the first.
+        if reached.step.uses_action(AWS_LOGIN) && std::mem::replace(&mut is_logged_in_to_aws, true) {
+            continue;
         }
         let span = reached.step.uses.map(|uses| uses.text.span()).unwrap_or_default();
         needs.extend(of_action(reached, job, analysis).iter().map(|scope| Need {
@@ -148,6 +171,11 @@ fn needs<'a>(job: &'a Job<'a>, analysis: &'a Analysis) -> Vec<Need<'a>> {
         !is_optional && analysis.scenarios_reaching(Some(job.index), Some(need.at.outer())).next().is_some()
     });
     needs
+}
+
+/// On a pull request, GitHub takes scan results without the scope.
+fn needs_scope_for_scans(job: &Job, step: Option<&Step>, analysis: &Analysis) -> bool {
+    analysis.scenarios_reaching(Some(job.index), step).any(|scenario| !scenario.is_on("pull_request"))
 }
 
 fn gh_has_job_token(reached: &Reached, analysis: &Analysis) -> bool {
@@ -169,14 +197,13 @@ fn of_action(reached: &Reached, job: &Job, analysis: &Analysis) -> &'static [&'s
         is_unset("GITHUB_TOKEN")
             || matches!(analysis.variable(reached, "GITHUB_TOKEN"), Variable::Set(token) if is_job_token(token))
     };
-    // On a pull request, GitHub takes scan results without the scope.
-    let uploads_scans = || {
-        analysis
-            .scenarios_reaching(Some(job.index), Some(reached.outer()))
-            .any(|scenario| scenario.event().is_some_and(|event| event.name != "pull_request"))
+    let surely_calls = |call: &str| {
+        let script = step.with.get("script").map_or("", |script| script.value);
+        !script.contains("catch") && script.lines().any(|line| line.contains(call) && !line.contains("//"))
     };
+    let uploads_scans = || needs_scope_for_scans(job, Some(reached.outer()), analysis);
     match name.to_ascii_lowercase().as_str() {
-        "aws-actions/configure-aws-credentials"
+        AWS_LOGIN
             if has("role-to-assume")
                 && lacks_all(&[
                     "aws-access-key-id",
@@ -193,7 +220,16 @@ fn of_action(reached: &Reached, job: &Job, analysis: &Analysis) -> &'static [&'s
         "google-github-actions/auth" if has("workload_identity_provider") && !has("credentials_json") => &["id-token"],
         "azure/login" if has("client-id") && lacks_all(&["creds", "auth-type"]) => &["id-token"],
         "pypa/gh-action-pypi-publish" if !has("password") => &["id-token"],
+        "actions/github-script" if has_job_token("github-token") && surely_calls("github.rest.issues.create(") => {
+            &["issues"]
+        }
         "rust-lang/crates-io-auth-action" => &["id-token"],
+        "hashicorp/vault-action"
+            if step.with.get("method").is_some_and(|method| method.is("jwt")) && !has("jwtPrivateKey") =>
+        {
+            &["id-token"]
+        }
+
         "actions/attest" | "actions/attest-build-provenance" | "actions/attest-sbom"
             if has_job_token("github-token") =>
         {

@@ -14,6 +14,9 @@ pub static RULE: Rule = rule!("pipe-hides-failure", Reliability, Warning, [OnScr
 const CANNOT_FAIL: Words =
     Words("date env pwd true yes uname whoami hostname nproc ls set export cd sha256sum diff cmp grep");
 
+/// Programs that only reshape what is piped to them.
+const FILTERS: Words = Words("sed awk cut tr sort uniq head tail wc jq yq base64 column paste xargs tee");
+
 fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
     if !script.commands.iter().any(|command| command.program == "tee")
         || script.text.contains("PIPESTATUS")
@@ -31,15 +34,7 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
         shell.follow(command);
         let is_first = piped_into != Some(command.index);
         piped_into = script.piped_into(command).map(|next| next.index);
-        let can_fail = !command.program.is_empty()
-            && !is_printer(command)
-            && !CANNOT_FAIL.has(command.program)
-            && !is_forgiven_in_its_group(script, command);
-        // `sudo tee` is how a script writes a file as root, not how it keeps a log.
-        let is_tee = |next: &&Command| next.program == "tee" && next.prefix.len() == 1;
-        if let Some(tee) = script.pipeline(command).skip(1).find(is_tee).filter(|tee| {
-            is_first && can_fail && !shell.pipefail && !is_forgiven(script, tee) && !is_judged_by_its_log(script, tee)
-        }) {
+        if let Some((culprit, tee)) = (is_first && !shell.pipefail).then(|| hidden_failure(script, command)).flatten() {
             // Elsewhere, `pipefail` can turn a harmless `| head` or `| grep` into a failure.
             let has_other_pipes = script
                 .commands
@@ -50,7 +45,7 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
                 step.script_span(tee.head(0)),
                 format!(
                     "if {} fails, the step stays green: without `pipefail`, a pipe ends with the status of `tee`",
-                    Code(command.program)
+                    Code(culprit.program)
                 ),
             )
             .help(if shell.is_bash {
@@ -62,6 +57,24 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
             return;
         }
     }
+}
+
+/// In the pipeline that starts with `first`: a command that can fail, and the `tee` that hides it.
+fn hidden_failure<'a>(script: &'a Script<'a>, first: &'a Command<'a>) -> Option<(&'a Command<'a>, &'a Command<'a>)> {
+    // `sudo tee` is how a script writes a file as root, not how it keeps a log.
+    let tee = script.pipeline(first).skip(1).find(|next| next.program == "tee" && next.prefix.len() == 1)?;
+    let can_fail = |stage: &&Command| {
+        let is_filter = stage.index != first.index && FILTERS.has(stage.program);
+        !(stage.program.is_empty()
+            || is_filter
+            || is_printer(stage)
+            || CANNOT_FAIL.has(stage.program)
+            || is_forgiven_in_its_group(script, stage))
+    };
+    let culprit = script.pipeline(first).take_while(|stage| stage.index != tee.index).find(can_fail)?;
+    let rest_of_line = script.text[tee.range.end()..].lines().next().unwrap_or_default();
+    let is_in_background = rest_of_line.trim_end().ends_with('&') && !rest_of_line.contains("&&");
+    (!is_in_background && !is_forgiven(script, tee) && !is_judged_by_its_log(script, tee)).then_some((culprit, tee))
 }
 
 /// The script searches the log afterwards, and decides by that.

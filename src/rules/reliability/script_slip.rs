@@ -86,8 +86,12 @@ fn folded_lines(script: &Script, run: Text, cx: &Context, out: &mut Findings) {
                 .help("write `run: |`, or drop the backslashes");
                 return;
             }
-            if looks_like_command(command, previous, word, next.filter(|next| is_program(word) && !starts_line(next)))
-                && starts_line(word)
+            if looks_like_command(
+                command,
+                previous,
+                word,
+                next.filter(|next| may_start_command(word, command) && !starts_line(next)),
+            ) && starts_line(word)
             {
                 out.report(
                     run.span_of(word.range),
@@ -104,8 +108,9 @@ fn folded_lines(script: &Script, run: Text, cx: &Context, out: &mut Findings) {
     }
 }
 
-fn is_program(word: &Word) -> bool {
-    word.text.len() == word.range.len() && (COMMON_PROGRAMS.has(word.text) || word.text.starts_with("./"))
+fn may_start_command(word: &Word, command: &Command) -> bool {
+    word.text.len() == word.range.len()
+        && (word.text == command.program || word.text.starts_with("./") || COMMON_PROGRAMS.has(word.text))
 }
 
 /// `next` is what follows `word` on its line.
@@ -119,14 +124,22 @@ fn looks_like_command(command: &Command, previous: Option<&Word>, word: &Word, n
         COMMON_VERBS.has(next.text)
             || matches!(word.text, "cd" | "echo" | "export")
             || next.text.starts_with('-')
-            || next.text.contains(['/', '.'])
+            || next.text.contains('/')
+// Among packages, a dot is part of a version.
+|| next.text.contains('.') && (!takes_names || [".py", ".sh", ".js"].iter().any(|end| next.text.ends_with(end)))
     });
     match () {
-        _ if !is_program(word) => false,
+        _ if !may_start_command(word, command) => false,
         _ if word.text == command.program && next.is_some() => {
             command.program != "docker" || command.texts().next() != Some("run")
         }
+        _ if word.text == "sudo" && next.is_some_and(|next| next.text == command.program) => true,
         _ if launches || is_awaited => false,
+        _ if word.text.starts_with("./")
+            && previous.is_some_and(|file| file.text.trim_start_matches("./") == &word.text[2..]) =>
+        {
+            command.program == "chmod"
+        }
         _ if word.text.starts_with("./") => {
             word.text.ends_with(".sh") && matches!(command.program, "cd" | "npm" | "make" | "mkdir" | "export")
                 || command.prefix.last().is_some_and(|program| program.text.ends_with(".sh"))

@@ -4,7 +4,10 @@ use crate::rule::prelude::*;
 pub static RULE: Rule = rule!("cron-dst-hazard", Schedule, Warning, [OnCron(check)]);
 
 fn check(entry: &ScheduleEntry, cron: &Cron, cx: &Context, out: &mut Findings) {
-    let Some(zone) = entry.zone.as_ref().filter(|_| !cron.hour.starts_with_star && !cron.hour.is_all()) else { return };
+    // An entry that keeps a rhythm has no one time that matters.
+    let is_rhythm =
+        cron.hour.starts_with_star || cron.hour.step.is_some() || cron.hour.gaps().filter(|&gap| gap == 1).count() > 2;
+    let Some(zone) = entry.zone.as_ref().filter(|_| !is_rhythm) else { return };
     let first_affected = |repeats: bool| {
         let mut changes = clock_changes(zone.rules(), cx.now).filter(|change| change.repeats() == repeats);
         changes

@@ -1,5 +1,7 @@
+use crate::analysis::is_title_or_group;
 use crate::cron::{Cron, Zone};
 use crate::rule::prelude::*;
+use crate::schema::Site;
 
 pub static RULE: Rule = rule!("cron-duplicate", Schedule, Warning, [OnFile(check)]);
 
@@ -13,7 +15,7 @@ fn check(cx: &Context, out: &mut Findings) {
     if entries.len() < 2 {
         return;
     }
-    let is_told_apart = cx.reads_schedule() || cx.others_read_schedule();
+    let is_told_apart = cx.reads_schedule() && !only_names_the_run(cx) || cx.others_read_schedule();
     for (index, &(entry, timing)) in entries.iter().enumerate() {
         let earlier = entries[..index]
             .iter()
@@ -31,6 +33,13 @@ fn check(cx: &Context, out: &mut Findings) {
             .help("leave that time out of one, or give each its own jobs with `if: github.event.schedule == '…'`");
         }
     }
+}
+
+/// Whether the entry that fired goes only into titles and groups, and so changes none of the work.
+fn only_names_the_run(cx: &Context) -> bool {
+    let reads_it = |site: &&Site| site.template.paths().any(|path| path.is("github.event.schedule"));
+    let mut readers = cx.file.sites.iter().filter(reads_it).peekable();
+    readers.peek().is_some() && readers.all(is_title_or_group)
 }
 
 /// The first time at which both fire.

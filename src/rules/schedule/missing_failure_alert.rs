@@ -1,38 +1,24 @@
+use crate::analysis::commands::is_test;
 use crate::analysis::{Outcome, Scenario};
+use crate::data::Words;
 use crate::model::{File, Text};
 use crate::rule::prelude::*;
 use crate::text::contains_ignore_case;
 
 pub static RULE: Rule = rule!("missing-failure-alert", Schedule, Note, [OnWorkflow(check)]);
 
-/// Services that raise the alarm when a ping fails to come.
-const HEARTBEATS: [&str; 9] = [
-    "hc-ping",
-    "healthcheck",
-    "heartbeat",
-    "cronitor",
-    "deadmanssnitch",
-    "nosnch.in",
-    "uptime",
-    "check-in",
-    "ping_url",
-];
-const CHANNELS: [&str; 14] = [
-    "slack",
-    "discord",
-    "teams",
-    "telegram",
-    "mail",
-    "notif",
-    "alert",
-    "webhook",
-    "curl",
-    "issue",
-    "pagerduty",
-    "ntfy",
-    "zulip",
-    "report-status",
-];
+/// Services that raise the alarm when a ping fails to come, and what people call their addresses.
+const HEARTBEATS: Words = Words(
+    "hc-ping healthchecks healthcheck_ heartbeat cronitor deadmanssnitch nosnch.in uptimerobot betteruptime betterstack \
+     /api/push/ check-in ping_url hc_url hc_ping",
+);
+/// Ways to reach a person, and the results that a step would tell them.
+const CHANNELS: Words = Words(
+    "slack discord teams telegram mail notif alert webhook curl issue pagerduty opsgenie sentry ntfy zulip report-status \
+     job.status .result",
+);
+/// Programs with which a failed job prints its logs or tidies up.
+const POST_MORTEM: Words = Words("cat tail head ls find rm docker kubectl journalctl dmesg");
 
 fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
     let Some(schedule) = workflow.trigger("schedule").filter(|_| !cx.file.document.is_damaged) else { return };
@@ -53,20 +39,39 @@ fn may_alert(file: &File, cx: &Context) -> bool {
     };
     let is_for_failures =
         |condition: Option<Text>| after(Outcome::Failure, condition) && !after(Outcome::Success, condition);
-    let mentions = |step: &Step, words: &[&str]| {
-        words.iter().any(|word| contains_ignore_case(file.source.slice(step.section.node.span), word))
-    };
+    let mentions = |text: &str, words: Words| words.iter().any(|word| contains_ignore_case(text, word));
     file.jobs().iter().any(|job| {
-        let is_remote = job.uses.is_some() && cx.project.callee(job).is_none();
+        let is_open_call =
+            job.uses.is_some() && (cx.project.callee(job).is_none() || after(Outcome::Failure, job.condition));
         let step_alerts = |step: &Step| {
+            let text = file.source.slice(step.section.node.span);
             let tests_an_outcome =
                 step.condition.is_some_and(|condition| contains_ignore_case(condition.value, "fail"));
             let runs_after_failure =
                 after(Outcome::Failure, step.condition) || after(Outcome::Failure, job.condition) || tests_an_outcome;
-            let is_alert = is_for_failures(step.condition) && !step.uses_action("actions/upload-artifact")
-                || runs_after_failure && mentions(step, &CHANNELS);
-            is_alert || mentions(step, &HEARTBEATS)
+            let action_alerts = |action: &File| {
+                mentions(action.source.text(), HEARTBEATS)
+                    || action.steps().any(|inner| is_for_failures(inner.condition) && !only_keeps_evidence(inner))
+            };
+            is_for_failures(step.condition) && !only_keeps_evidence(step)
+                || runs_after_failure && mentions(text, CHANNELS) && !only_fails_again(step)
+                || mentions(text, HEARTBEATS)
+                || cx.project.action_of(step).is_some_and(action_alerts)
         };
-        is_remote || job.is_broken() || is_for_failures(job.condition) || job.steps.list.iter().any(step_alerts)
+        is_open_call || job.is_broken() || is_for_failures(job.condition) || job.steps.list.iter().any(step_alerts)
     })
+}
+
+fn only_keeps_evidence(step: &Step) -> bool {
+    let commands = step.as_bash.commands;
+    step.uses_action("actions/upload-artifact")
+        || !commands.is_empty() && commands.iter().all(|command| POST_MORTEM.has(command.program))
+}
+
+/// A last job that sums up the others for a required check.
+fn only_fails_again(step: &Step) -> bool {
+    let commands = step.as_bash.commands;
+    !commands.is_empty()
+        && commands.iter().all(|command| is_test(command) || matches!(command.program, "echo" | "exit"))
+        && commands.iter().any(|command| command.program != "echo")
 }

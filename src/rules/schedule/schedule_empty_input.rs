@@ -1,4 +1,4 @@
-use crate::analysis::Scenario;
+use crate::analysis::{Scenario, is_title_or_group};
 use crate::expr::{Expr, Function, Kind, Path, Truth, Value};
 use crate::model::{Input, InputType};
 use crate::rule::prelude::*;
@@ -16,8 +16,8 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
     };
     let step = cx.file.step_at(site);
     // A name or a group is as good with a part missing, and a checkout takes an empty `ref` as its default.
-    let is_harmless = site.section != "with" && matches!(site.key, "name" | "run-name" | "group" | "concurrency")
-        || site.key == "ref" && step.is_some_and(|step| step.uses_action("actions/checkout"));
+    let is_harmless =
+        is_title_or_group(site) || site.key == "ref" && step.is_some_and(|step| step.uses_action("actions/checkout"));
     let mut reported: Vec<Path> = Vec::new();
     for expr in site.template.embedded.iter().filter_map(|embedded| embedded.expr).filter(|_| !is_harmless) {
         let reads = site.template.paths().filter(|path| expr.range.contains(path.range()));
@@ -33,8 +33,9 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
             let (job, step) =
                 if !site.is_condition { (site.job, step) } else { (site.job.filter(|_| step.is_some()), None) };
             let mut scheduled = cx.scenarios_reaching(job, step).filter(|scenario| scenario.is_on("schedule"));
+            let usual = default.text().filter(|_| expr.path().is_some());
             if !scheduled.any(|scenario| differs(site, expr, path, &default, scenario))
-                || !site.is_condition && cx.copes_with_empty(site, expr).is_possible()
+                || !site.is_condition && cx.copes_with_empty(site, expr, usual.as_deref()).is_possible()
             {
                 continue;
             }
@@ -77,22 +78,23 @@ fn default_of(input: &Input, path: Path) -> Option<Value<'static>> {
 fn differs(site: &Site, expr: &Expr, path: Path, default: &Value<'static>, scenario: Scenario) -> bool {
     let assumption = |other: Path| other.same_as(path).then(|| default.clone());
     let (empty, given) = (scenario.evaluate(expr), scenario.assuming(&assumption).evaluate(expr));
-    if site.is_condition {
-        // Testing whether a text is there is a guard, and a test of the event shows that the schedule was thought of.
-        let is_flag = default.text().as_deref() == Some("true");
-        let is_compared = expr.any(&|part| {
-            part.as_equality()
-                .is_some_and(|(_, compared, literal)| compared.same_as(path) && literal.string() != Some(""))
-        });
-        let tests_event = expr.any(&|part| part.is_path("github.event_name") || part.is_path("github.event.schedule"));
-        return (is_flag || is_compared && default.is_known())
-            && !tests_event
-            && empty.truth() != given.truth()
-            && empty.truth().min(given.truth()) == Truth::No;
+    let reads = |part: &Expr| part.path().is_some_and(|read| read.same_as(path));
+    // A test of the event shows that the schedule was thought of.
+    if expr.any(&|part| part.is_path("github.event_name") || part.is_path("github.event.schedule")) {
+        return false;
     }
-    let is_parsed = matches!(expr.kind, Kind::Call(Function::FromJson, [argument]) if argument.path().is_some());
-    is_parsed
-        || empty.text().is_some_and(|text| text.is_empty())
-            && given.truth().is_yes()
-            && !expr.any(&|part| part.is_path("github.event_name"))
+    // Testing whether a text is there is a guard; testing a flag or for one value is a decision.
+    let is_value = |side: &Expr| side.is_literal() && side.string() != Some("") && !matches!(side.kind, Kind::Null);
+    let is_compared = |part: &Expr| {
+        matches!(part.kind, Kind::Compare(..)) && part.children().any(reads) && part.children().any(is_value)
+    };
+    let decides = default.text().as_deref() == Some("true") || default.is_known() && expr.any(&is_compared);
+    if site.is_condition {
+        return decides && empty.truth() != given.truth() && empty.truth().min(given.truth()) == Truth::No;
+    }
+    let is_pasted = matches!(expr.kind, Kind::Call(Function::FromJson | Function::Format, arguments) if arguments.iter().any(reads));
+    let has_fallback = expr.any(&|part| matches!(part.kind, Kind::Or(operands) if operands.iter().any(reads)));
+    is_pasted
+        || empty.text().is_some_and(|text| text.is_empty()) && given.truth().is_yes()
+        || decides && !has_fallback && empty.equals(&given).is_no()
 }

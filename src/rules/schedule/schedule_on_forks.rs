@@ -1,6 +1,7 @@
 use crate::expr::Path;
 use crate::model::Text;
 use crate::rule::prelude::*;
+use crate::schema::Site;
 
 pub static RULE: Rule = rule!("schedule-on-forks", Schedule, Note, [OnWorkflow(check)]);
 
@@ -18,15 +19,18 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             !step.condition.is_some_and(guards)
                 && (scheduled.entry.is_some() || scheduled.allows(step.condition).is_possible())
         };
-        let secret =
-            cx.file.sites_of(job).iter().filter(|site| cx.file.step_at(site).is_none_or(may_run)).find_map(|site| {
-                let has_fallback =
-                    site.template.paths().any(|path| path.is_any(&["github.token", "secrets.GITHUB_TOKEN"]));
-                site.template
-                    .paths()
-                    .find(|path| path.starts_with("secrets.*") && !has_fallback)
-                    .map(|path| site.node.span_of(path.range()))
-            });
+        let callees = cx.project.callees(std::slice::from_ref(job));
+        if callees.iter().flat_map(|file| file.jobs()).any(|called| called.condition.is_some_and(guards)) {
+            continue;
+        }
+        let is_of_workflow = |site: &&Site| site.job.is_none() && site.section == "env" && job.uses.is_none();
+        let own = cx.file.sites_of(job).iter().filter(|site| cx.file.step_at(site).is_none_or(may_run));
+        let inherited = || {
+            let is_used = job.inherits_secrets()
+                && callees.iter().flat_map(|file| &file.sites).any(|site| secret_in(site).is_some());
+            job.section.text("secrets").filter(|_| is_used).map(|secrets| secrets.span())
+        };
+        let secret = own.chain(cx.file.sites.iter().filter(is_of_workflow)).find_map(secret_in).or_else(inherited);
         let cause = secret
             .map(|span| (span, "no fork has this secret"))
             .or_else(|| Some((cx.first_write(job, may_run)?, "a fork would do this too")));
@@ -44,6 +48,13 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
     }
 }
 
+/// A secret with no fallback to the job's token.
+fn secret_in(site: &Site) -> Option<Span> {
+    let secret = site.template.paths().find(|path| path.starts_with("secrets.*"))?;
+    let has_fallback = site.template.paths().any(|path| path.is_any(&["github.token", "secrets.GITHUB_TOKEN"]));
+    (!has_fallback).then(|| site.node.span_of(secret.range()))
+}
+
 /// Whether a condition looks at anything that differs in a fork.
 fn guards(condition: Text) -> bool {
     let differs = |path: Path| {
@@ -56,5 +67,5 @@ fn guards(condition: Text) -> bool {
             .iter()
             .any(|prefix| path.starts_with(prefix))
     };
-    condition.paths().any(differs)
+    condition.paths().any(|path| differs(path) && !path.is("github.event.repository.default_branch"))
 }

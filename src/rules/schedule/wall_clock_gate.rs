@@ -1,7 +1,7 @@
-use crate::analysis::commands::{is_test, printed_name, writes_to};
+use crate::analysis::commands::{equality_tests, printed_name, writes_to};
 use crate::expr::Path;
 use crate::rule::prelude::*;
-use crate::shell::{Command, Script};
+use crate::shell::{Command, Script, Word};
 
 pub static RULE: Rule = rule!("wall-clock-gate", Schedule, Warning, [OnScript(check)]);
 
@@ -9,12 +9,14 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
     for date in script.commands.iter().filter(|command| command.is_substituted && reads_time_of_day(command)).take(16) {
         let Some(holder) = script.parent(date).filter(|_| cx.runs_on_schedule(step.job, Some(step))) else { continue };
         let variable = holder.assignments().find(|(_, word)| word.range.contains(date.range)).map(|(name, _)| name);
-        let users = script.commands.iter().filter(|command| {
-            command.range == holder.range
-                || variable.is_some() && script.expansions_of(command).any(|expansion| expansion.variable == variable)
-        });
-        let gate = users.into_iter().find_map(|command| {
-            let in_script = tests_equality(command).then(|| step.script_span(command.range));
+        let holds_time = |word: &Word| {
+            word.range.contains(date.range)
+                || variable.is_some()
+                    && script.expansions_in(word.range).iter().any(|expansion| expansion.variable == variable)
+        };
+        let mut users = script.commands.iter().filter(|command| command.arguments.iter().any(holds_time));
+        let gate = users.find_map(|command| {
+            let in_script = tests_equality(command, holds_time).then(|| step.script_span(command.range));
             in_script.or_else(|| handed_on(script, command, step, cx))
         });
         if let Some(gate) = gate {
@@ -42,32 +44,44 @@ fn reads_time_of_day(command: &Command) -> bool {
     fields().any(|field| "HkIlMR".contains(field)) && fields().all(|field| "HkIlMRuwap".contains(field))
 }
 
-fn tests_equality(command: &Command) -> bool {
-    let has = |operators: &[&str]| command.texts().any(|text| operators.contains(&text));
-    is_test(command)
-        && (command.program == "case"
-            || has(&["=", "==", "!=", "-eq", "-ne"])
-                && !has(&["-lt", "-le", "-gt", "-ge"])
-                && !command.texts().any(|text| text.contains("$((")))
+/// `$((hour % 6)) = 0` is left alone, as a late run has further chances.
+fn tests_equality(command: &Command, holds_time: impl Fn(&Word) -> bool) -> bool {
+    let takes_remainder =
+        |word: &Word| word.text.split('%').skip(1).any(|after| after.trim_start().starts_with(char::is_numeric));
+    command.program == "case" && command.arguments.iter().any(&holds_time)
+        || equality_tests(command)
+            .any(|(subject, other)| holds_time(subject) && !takes_remainder(subject) && !other.text.is_empty())
 }
 
-/// An `if:` that compares the output or variable which `command` sets.
+/// A later `if:` or script that compares the output or variable which `command` sets.
 fn handed_on(script: &Script, command: &Command, step: &Step, cx: &Context) -> Option<Span> {
     let name = printed_name(command)?;
-    let is_it = |path: Path| match () {
-        _ if writes_to(script, command, "GITHUB_OUTPUT") => {
-            path.is_any(&["steps.*.outputs.*", "needs.*.outputs.*"]) && path.get(3) == Some(name)
-        }
-        _ => writes_to(script, command, "GITHUB_ENV") && path.is("env.*") && path.get(1) == Some(name),
+    let (is_output, is_variable) =
+        (writes_to(script, command, "GITHUB_OUTPUT"), writes_to(script, command, "GITHUB_ENV"));
+    let is_it = |path: Path| {
+        is_output && path.is_any(&["steps.*.outputs.*", "needs.*.outputs.*"]) && path.get(3) == Some(name)
+            || is_variable && path.is("env.*") && path.get(1) == Some(name)
     };
-    cx.file
-        .sites
-        .iter()
-        .filter(|site| site.is_condition && (site.job != step.job || site.step > Some(step.index)))
-        .find_map(|site| {
-            let test = site.template.nodes.iter().find(|expr| {
-                expr.as_equality().is_some_and(|(_, path, literal)| is_it(path) && literal.string() != Some(""))
-            })?;
-            Some(site.node.span_of(test.range))
+    let mut conditions =
+        cx.file.sites.iter().filter(|site| site.is_condition && (site.job != step.job || site.step > Some(step.index)));
+    let in_condition = conditions.find_map(|site| {
+        let test = site.template.nodes.iter().find(|expr| {
+            expr.as_equality().is_some_and(|(_, path, literal)| is_it(path) && literal.string() != Some(""))
+        })?;
+        Some(site.node.span_of(test.range))
+    });
+    in_condition.or_else(|| {
+        cx.file.steps_of(step.job)?.list[step.index + 1..].iter().find_map(|later| {
+            let holds_time = |word: &Word| {
+                is_variable && word.is_variable(name)
+                    || later
+                        .run
+                        .iter()
+                        .flat_map(|run| run.paths())
+                        .any(|path| is_it(path) && word.range.contains(path.range()))
+            };
+            let test = cx.script(later)?.commands.iter().find(|command| tests_equality(command, holds_time))?;
+            Some(later.script_span(test.range))
         })
+    })
 }

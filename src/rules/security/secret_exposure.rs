@@ -33,17 +33,27 @@ fn check_all_secrets(site: &Site, _: &Context, out: &mut Findings) {
     }
 }
 
+fn encodes(command: &Command) -> bool {
+    let decodes =
+        || command.texts().any(|text| ["-d", "-D", "--decode", "-r"].iter().any(|option| text.starts_with(option)));
+    match command.program {
+        // `s/./& /g` spaces the characters out.
+        "sed" => command.texts().any(|text| text.contains("/./& ") || text.contains("/./ &")),
+        "openssl" => {
+            command.texts().any(|text| matches!(text, "base64" | "-base64"))
+                && command.arguments.len() <= 3
+                && command.texts().next() != Some("dgst")
+                && !decodes()
+        }
+        program => program.len() > 1 && ENCODERS.has(program) && !decodes(),
+    }
+}
+
 fn check_encoding(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
-    let encodes = |command: &Command| {
-        ENCODERS.has(command.program) && !command.has_option(&["-d", "-D", "--decode", "-r", "-di"])
-    };
-    let Some(run) =
-        step.run.filter(|_| script.commands.iter().any(|command| command.program.len() > 1 && encodes(command)))
-    else {
-        return;
-    };
+    let Some(run) = step.run.filter(|_| script.commands.iter().any(encodes)) else { return };
     let holds_secret = |text: Text, range: Span| {
-        text.paths().any(|path| path.starts_with("secrets.*") && range.contains(path.range()))
+        text.paths()
+            .any(|path| (path.starts_with("secrets.*") || path.is("github.token")) && range.contains(path.range()))
     };
     let is_secret =
         |expansion: &&Expansion| match expansion.variable.map(|name| cx.own_variable(step.job, Some(step), name)) {
@@ -51,12 +61,15 @@ fn check_encoding(script: &Script, step: &Step, cx: &Context, out: &mut Findings
             Some(_) => false,
             None => holds_secret(run, expansion.range),
         };
-    for command in
-        script.commands.iter().filter(|command| !command.is_substituted && (is_printer(command) || encodes(command)))
-    {
+    for command in script.commands.iter().filter(|command| is_printer(command) || encodes(command)) {
         let mut from_encoder = script.pipeline(command).skip_while(|stage| !encodes(stage)).peekable();
         let is_printed = from_encoder.peek().is_some()
-            && from_encoder.all(|stage| stage.output.is_none() && (encodes(stage) || PASS_THROUGH.has(stage.program)));
+            && script
+                .pipeline(command)
+                .skip(1)
+                .all(|stage| stage.output.is_none() && (encodes(stage) || PASS_THROUGH.has(stage.program)))
+            && command.output.is_none()
+            && (!command.is_substituted || is_printed_later(script, command));
         if let Some(secret) = script.expansions_of(command).filter(|_| is_printed).find(is_secret) {
             out.report(
                 run.span_of(secret.range),
@@ -65,6 +78,29 @@ fn check_encoding(script: &Script, step: &Step, cx: &Context, out: &mut Findings
             .help("send the result to a file or a variable; if this has run, replace the secret");
         }
     }
+}
+
+/// Whether the result of a `$( )` reaches the log unmasked, at once or through a variable.
+fn is_printed_later(script: &Script, command: &Command) -> bool {
+    let Some(holder) = script.parent(command).filter(|_| !script.text.contains("add-mask")) else { return false };
+    let logs = |printer: &Command| {
+        is_printer(printer)
+            && !printer.is_substituted
+            && printer.output.is_none()
+            && script.piped_into(printer).is_none()
+    };
+    let variable = holder.assignments().find(|(_, word)| word.range.contains(command.range)).map(|(name, _)| name);
+    let reads_it = |later: &Command| {
+        variable.is_some()
+            && script.expansions_of(later).any(|expansion| {
+                expansion.variable == variable
+                    && later
+                        .arguments
+                        .iter()
+                        .any(|word| word.range.contains(expansion.range) && !word.text.contains("$("))
+            })
+    };
+    logs(holder) || script.following(holder).any(|later| logs(later) && reads_it(later))
 }
 
 fn check_upload(job: &Job, _: &Context, out: &mut Findings) {

@@ -20,7 +20,7 @@ fn report(uses: Uses, owner: &str, reference: &str, cx: &Context, out: &mut Find
     let span = uses.text.span_of_part(reference);
     // This action picks the toolchain by branch, and asks for `master` wherever an input picks it.
     let is_as_documented = uses.remote_name() == Some("dtolnay/rust-toolchain");
-    let finding = if !matches!(reference, "main" | "master") || is_as_documented {
+    let finding = if !matches!(reference.trim_start_matches("refs/heads/"), "main" | "master") || is_as_documented {
         out.report(
             span,
             format!("whoever controls `{owner}` can move {}, and so change the code that runs here", Code(reference)),

@@ -1,10 +1,11 @@
-use crate::analysis::commands::{Gh, Git};
+use crate::analysis::Variable;
+use crate::analysis::commands::{Gh, Git, option_value};
 use crate::analysis::watchers::{run_name, watched_names};
 use crate::data::Words;
 use crate::expr::Path;
 use crate::model::Text;
 use crate::rule::prelude::*;
-use crate::shell::Command;
+use crate::shell::{Command, Word};
 
 pub static RULE: Rule = rule!("untrusted-checkout", Security, Error, [OnJob(check)]);
 
@@ -22,7 +23,9 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     else {
         return;
     };
-    for (step, span) in job.steps.list.iter().filter_map(|step| Some((step, checks_out_pull_request(step)?))).take(4) {
+    for (step, span) in
+        job.steps.list.iter().filter_map(|step| Some((step, checks_out_pull_request(step, cx)?))).take(4)
+    {
         let mut reaching = cx.scenarios_reaching(Some(job.index), Some(step)).filter_map(|scenario| scenario.trigger);
         let Some(trigger) = reaching.find(|trigger| {
             trigger.event.name == "pull_request_target"
@@ -35,13 +38,12 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
         if is_vetted(job, workflow, cx) || step.condition.is_some_and(vets) {
             continue;
         }
-        let folder = step.with.get("path").map(|path| path.value.trim_start_matches("./"));
-        let enters_it =
-            |later: &&Step| folder.is_none_or(|folder| cx.file.source.slice(later.section.node.span).contains(folder));
-        let later = job.steps.list[step.index..].iter().take_while(|later| {
+        let folder =
+            step.with.get("path").map(|path| relative(path.value)).filter(|folder| !matches!(*folder, "" | "."));
+        let mut later = job.steps.list[step.index..].iter().take_while(|later| {
             later.index == step.index || !later.uses_action("actions/checkout") || later.with.named.has("path")
         });
-        if let Some(execution) = later.filter(enters_it).find_map(|later| runs_code(later, span, cx)) {
+        if let Some(execution) = later.find_map(|later| runs_code(later, span, folder, cx)) {
             out.report(
                 span,
                 format!(
@@ -55,40 +57,75 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     }
 }
 
-fn checks_out_pull_request(step: &Step) -> Option<Span> {
-    let names_fork = |text: Text| {
-        text.paths().any(|path| {
-            path.starts_with("github.event.pull_request.head.repo")
-                || path.starts_with("github.event.workflow_run.head_repository")
-        })
+fn checks_out_pull_request(step: &Step, cx: &Context) -> Option<Span> {
+    let variable = |name: &str| match cx.own_variable(step.job, Some(step), name) {
+        Variable::Set(text) => Some(text),
+        _ => None,
     };
-    let is_commit = |path: Path| {
-        path.is_any(&[
-            "github.event.pull_request.head.sha",
-            "github.event.pull_request.merge_commit_sha",
-            "github.event.workflow_run.head_sha",
-            "github.event.workflow_run.head_commit.id",
-        ])
+    let reads = |text: Text, is_wanted: fn(Path) -> bool| {
+        text.paths().any(|path| {
+            let set_to = path.get(1).filter(|_| path.is("env.*")).and_then(variable);
+            is_wanted(path) || set_to.is_some_and(|text| text.paths().any(is_wanted))
+        })
     };
     if step.uses_action("actions/checkout") {
         // From version 7 the action refuses a fork's code here unless it is told not to.
         let refuses = step.uses.and_then(|uses| uses.major_version()).is_some_and(|major| major >= 7)
-            && !step.with.may_have("allow-unsafe-pr-checkout");
-        let reference = step
-            .with
-            .get("ref")
-            .filter(|reference| reference.paths().any(is_commit) || reference.value.contains("refs/pull/"));
-        return reference
-            .or(step.with.get("repository").filter(|&repository| names_fork(repository)))
-            .filter(|_| !refuses)
-            .map(|text| text.span());
+            && step.with.get("allow-unsafe-pr-checkout").is_none_or(|flag| flag.is("false"));
+        let reference =
+            step.with.get("ref").filter(|&reference| reads(reference, is_their_commit) || is_pull_ref(reference.value));
+        let repository = step.with.get("repository").filter(|&repository| reads(repository, is_their_repository));
+        return reference.or(repository).filter(|_| !refuses).map(|text| text.span());
     }
-    let fetches = |command: &&Command| {
-        Gh::of(command).is_some_and(|gh| (gh.group, gh.verb) == ("pr", "checkout"))
-            || Git::is(command, "checkout switch")
-                && command.texts().any(|text| text.contains("head.sha") && command.arguments.len() == 2)
+    let script = &step.as_bash;
+    let names_their_commit = |word: &Word| {
+        let is_fetched = |fetch: &Command| {
+            Git::is(fetch, "fetch")
+                && fetch.texts().any(|refspec| {
+                    is_pull_ref(refspec)
+                        && (word.text == "FETCH_HEAD"
+                            || refspec.rsplit_once(':').is_some_and(|(_, branch)| branch == word.text))
+                })
+        };
+        step.run.iter().flat_map(Text::paths).any(|path| is_their_commit(path) && word.range.contains(path.range()))
+            || script
+                .expansions_in(word.range)
+                .iter()
+                .filter_map(|expansion| variable(expansion.variable?))
+                .any(|text| reads(text, is_their_commit))
+            || script.commands.iter().any(is_fetched)
     };
-    step.as_bash.commands.iter().find(fetches).map(|command| step.script_span(command.range))
+    let fetches = |command: &&Command| {
+        // With a path after it, `git checkout` takes only some files.
+        let switches = |git: Git| {
+            matches!(git.subcommand, "checkout" | "switch") && git.arguments.last().is_some_and(names_their_commit)
+        };
+        Gh::of(command).is_some_and(|gh| (gh.group, gh.verb) == ("pr", "checkout"))
+            || Git::of(command).is_some_and(switches)
+    };
+    script.commands.iter().find(fetches).map(|command| step.script_span(command.range))
+}
+
+fn is_their_commit(path: Path) -> bool {
+    path.is_any(&[
+        "github.event.pull_request.head.sha",
+        "github.event.pull_request.merge_commit_sha",
+        "github.event.workflow_run.head_sha",
+        "github.event.workflow_run.head_commit.id",
+    ])
+}
+
+fn is_their_repository(path: Path) -> bool {
+    path.starts_with("github.event.pull_request.head.repo")
+        || path.starts_with("github.event.workflow_run.head_repository")
+}
+
+fn is_pull_ref(text: &str) -> bool {
+    text.contains("refs/pull/") || text.starts_with("pull/")
+}
+
+fn relative(path: &str) -> &str {
+    path.trim_start_matches("./").trim_end_matches('/')
 }
 
 /// Whether a workflow that this one waits for may start on a pull request.
@@ -126,23 +163,50 @@ fn vets(condition: Text) -> bool {
         })
 }
 
-fn runs_code(step: &Step, checkout: Span, cx: &Context) -> Option<Span> {
-    let runs = |command: &&Command| {
-        let is_local_file = |text: &str| !text.starts_with(['-', '/', '$', '~']) && text.contains(['.', '/']);
-        let is_script =
-            command.prefix.last().is_some_and(|program| program.text.contains('/') && is_local_file(program.text));
-        let builds = match command.program {
-            "pip" | "pip3" => command.texts().any(|text| matches!(text, "-r" | "-e") || text.starts_with('.')),
-            "go" => command.texts().next().is_some_and(|verb| matches!(verb, "test" | "run" | "generate")),
-            program => BUILD_TOOLS.has(program) && !command.has_option(&["--ignore-scripts", "--version", "-g"]),
-        };
-        is_script || builds || INTERPRETERS.has(command.program) && command.texts().next().is_some_and(is_local_file)
+/// Where a step runs code from the checkout, which lies in `folder` or else is the workspace.
+fn runs_code(step: &Step, checkout: Span, folder: Option<&str>, cx: &Context) -> Option<Span> {
+    let is_theirs = |path: &str| {
+        folder.is_none_or(|folder| {
+            relative(path).strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        })
     };
-    let commands = cx.script(step).map(|script| script.commands).unwrap_or_default();
-    let in_script = commands
-        .iter()
-        .filter(runs)
-        .map(|command| step.script_span(command.head(0)))
-        .find(|span| span.start() > checkout.start() || step.section.node.is_alias());
-    in_script.or(step.uses.filter(|uses| uses.text.value.starts_with("./")).map(|uses| uses.text.span()))
+    let default_folder =
+        cx.file.job(step.job).and_then(|job| job.section.reach(&["defaults", "run", "working-directory"]));
+    let mut is_inside =
+        is_theirs(step.section.get("working-directory").or(default_folder).map_or("", |folder| folder.as_text().value));
+    for command in cx.script(step).map(|script| script.commands).unwrap_or_default() {
+        is_inside |= matches!(command.program, "cd" | "pushd") && command.texts().any(is_theirs);
+        let runs_their_file = script_file(command).is_some_and(|file| is_inside || is_theirs(file));
+        let is_pointed_at_it = option_value(command, &["-C", "--prefix", "--dir", "--cwd", "--manifest-path", "-r"])
+            .is_some_and(is_theirs);
+        let span = || step.script_span(command.head(0));
+        if (runs_their_file || builds(command) && (is_inside || is_pointed_at_it))
+            && (span().start() > checkout.start() || step.section.node.is_alias())
+        {
+            return Some(span());
+        }
+    }
+    step.uses
+        .filter(|uses| uses.text.value.starts_with("./") && is_theirs(uses.text.value))
+        .map(|uses| uses.text.span())
+}
+
+/// The file of the workspace that the command runs.
+fn script_file<'a>(command: &Command<'a>) -> Option<&'a str> {
+    let program = command.prefix.last().map(|program| program.text).filter(|program| program.contains('/'));
+    let file = if INTERPRETERS.has(command.program) { command.texts().next() } else { program };
+    file.filter(|file| !file.starts_with(['-', '/', '$', '~']) && file.contains(['.', '/']))
+}
+
+fn builds(command: &Command) -> bool {
+    let installs_from_here = || command.texts().any(|text| matches!(text, "-r" | "-e") || text.starts_with('.'));
+    let mut words = command.texts();
+    match (command.program, words.next(), words.next()) {
+        ("pip" | "pip3", ..) | ("python" | "python3", Some("-m"), Some("pip")) => installs_from_here(),
+        ("python" | "python3", Some("-m"), Some(module)) => {
+            matches!(module, "build" | "unittest") || BUILD_TOOLS.has(module)
+        }
+        ("go", Some(verb), _) => matches!(verb, "test" | "run" | "generate"),
+        (program, ..) => BUILD_TOOLS.has(program) && !command.has_option(&["--ignore-scripts", "--version", "-g"]),
+    }
 }

@@ -11,27 +11,7 @@ fn check_calls(site: &Site, _: &Context, out: &mut Findings) {
         let span = |expr: &Expr| site.node.span_of(expr.range);
         match expr.kind {
             Kind::Call(Function::Format, [pattern @ Expr { kind: Kind::String(text), .. }, arguments @ ..]) => {
-                match format_pieces(text) {
-                    None => {
-                        out.report(span(pattern), "this `format` pattern has a stray brace")
-                            .help("write `{0}`, `{1}` for arguments, and `{{` or `}}` for a brace");
-                    }
-                    Some(pieces) => {
-                        if let Some(Piece::Argument(index)) = pieces
-                            .iter()
-                            .find(|piece| matches!(piece, Piece::Argument(index) if *index >= arguments.len()))
-                        {
-                            out.report(
-                                span(pattern),
-                                format!(
-                                    "this `format` pattern asks for `{{{index}}}`, and the call gives it {}",
-                                    count(arguments.len(), "value")
-                                ),
-                            )
-                            .help("they count from `{0}`");
-                        }
-                    }
-                }
+                check_format(text, span(pattern), arguments, site, out);
             }
             Kind::Call(Function::FromJson, [json @ Expr { kind: Kind::String(text), .. }]) => {
                 if let Some(error) =
@@ -56,6 +36,28 @@ fn check_calls(site: &Site, _: &Context, out: &mut Findings) {
             }
             _ => {}
         }
+    }
+}
+
+fn check_format(pattern: &str, span: Span, values: &[Expr], site: &Site, out: &mut Findings) {
+    let Some(pieces) = format_pieces(pattern) else {
+        out.report(span, "this `format` pattern has a stray brace")
+            .help("write `{0}`, `{1}` for arguments, and `{{` or `}}` for a brace");
+        return;
+    };
+    let asked =
+        || pieces.iter().filter_map(|piece| if let Piece::Argument(index) = piece { Some(*index) } else { None });
+    if let Some(index) = asked().find(|&index| index >= values.len()) {
+        let given = count(values.len(), "value");
+        out.report(span, format!("this `format` pattern asks for `{{{index}}}`, and the call gives it {given}"))
+            .help("they count from `{0}`");
+    } else if let Some(index) = (0..values.len()).find(|&index| !asked().any(|used| used == index)) {
+        out.report(
+            site.node.span_of(values[index].range),
+            format!("the `format` pattern has no `{{{index}}}`, so this value is left out"),
+        )
+        .severity(Warning)
+        .help("put it in the pattern, or remove it");
     }
 }
 
