@@ -21,7 +21,7 @@ impl Example {
     pub fn read(text: &str, defaults: &str) -> Self {
         let mut files: Vec<(String, String)> = Vec::new();
         for line in text.lines() {
-            let path = line.strip_prefix("# ").filter(|path| path.starts_with(".git") && !path.contains(' '));
+            let path = line.strip_prefix("# ").filter(|path| path.contains('/') && !path.contains(' '));
             match (path, files.last_mut()) {
                 (Some(path), _) => files.push((path.into(), String::new())),
                 (None, Some((_, text))) => *text += &format!("{line}\n"),
@@ -54,7 +54,7 @@ fn complete(text: &str, defaults: &str) -> String {
     let job_start = lines.iter().position(|line| JOB_KEYS.iter().any(|key| line.starts_with(key)));
     let (top, job) = lines.split_at(job_start.unwrap_or(lines.len()));
     let mut whole: String = top.iter().map(|line| format!("{line}\n")).collect();
-    if has_key(job, "- cron:") {
+    if has_key(job, "- cron:") || has_key(job, "- {cron:") {
         whole = format!("on:\n  schedule:\n{}", indented(&lines));
     } else if let Some(first) = job.first() {
         whole += "jobs:\n  job:\n";
@@ -65,7 +65,7 @@ fn complete(text: &str, defaults: &str) -> String {
     }
     for default in defaults.lines().chain(DEFAULTS) {
         let key = default.split_inclusive(':').next().unwrap_or_default();
-        if !whole.lines().any(|line| line.starts_with(key)) {
+        if !whole.lines().any(|line| line.replace(['«', '»', '"'], "").starts_with(key)) {
             whole += &format!("{default}\n");
         }
     }
