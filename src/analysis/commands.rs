@@ -134,5 +134,5 @@ pub fn is_forgiven(script: &Script, command: &Command) -> bool {
     };
     let gives_up = |command: &Command| command.program == "exit" && command.texts().next() != Some("0");
     let is_group = script.text.get(last.range.end()..handler.range.start()).is_some_and(|gap| gap.contains(['{', '(']));
-    !gives_up(handler) && !(is_group && rest.next().is_some_and(gives_up))
+    !(gives_up(handler) || is_group && rest.next().is_some_and(gives_up))
 }
