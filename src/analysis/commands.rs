@@ -97,6 +97,10 @@ pub fn is_printer(command: &Command) -> bool {
     matches!(command.program, "echo" | "printf" | "cat" | "printenv")
 }
 
+pub fn prints_to_log(script: &Script, command: &Command) -> bool {
+    is_printer(command) && !command.is_substituted && command.output.is_none() && script.piped_into(command).is_none()
+}
+
 /// Whether what the command prints goes, unfiltered, to the file that `variable` names.
 pub fn writes_to(script: &Script, command: &Command, variable: &str) -> bool {
     let tee = script.piped_into(command).filter(|next| next.program == "tee");

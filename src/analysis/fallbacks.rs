@@ -1,7 +1,7 @@
 //! Whether the script that receives a value is ready for it to be empty.
 
 use super::Analysis;
-use super::commands::{equality_tests, is_printer, is_test};
+use super::commands::{equality_tests, is_printer, is_test, prints_to_log};
 use crate::expr::{Expr, Truth};
 use crate::model::Step;
 use crate::schema::Site;
@@ -21,7 +21,7 @@ impl Analysis<'_> {
                 let is_it = |expansion: &Expansion| {
                     expansion.variable.is_none() && script.text[expansion.range.range()].contains(text)
                 };
-                copes(script, &is_it, usual).into()
+                copes(script, &is_it, usual).map_or(Truth::Unknown, Truth::from)
             }),
             None if step.is_some_and(|step| step.uses_action("actions/github-script")) => Truth::Unknown,
             None => Truth::No,
@@ -37,7 +37,7 @@ impl Analysis<'_> {
         let scripts = self.file.steps().filter(|step| is_in_scope(step.job, Some(step.index)));
         let by_scripts = scripts
             .filter(|step| step.as_bash.expansions.iter().any(is_it))
-            .map(|step| Truth::from(is_guarded(step) || copes(&step.as_bash, &is_it, usual)));
+            .filter_map(|step| Some(Truth::from(is_guarded(step) || copes(&step.as_bash, &is_it, usual)?)));
         let readers =
             self.file.sites.iter().filter(|reader| is_in_scope(reader.job, reader.step) && reader.key != "name");
         let by_expressions = readers.filter_map(|reader| {
@@ -58,7 +58,8 @@ impl Analysis<'_> {
     }
 }
 
-fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool, usual: Option<&str>) -> bool {
+/// `None` if the script only mentions the value in the log, beside its real work.
+fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool, usual: Option<&str>) -> Option<bool> {
     let mut copies: Vec<&str> = Vec::new();
     let (mut is_compared, mut is_otherwise_used) = (false, false);
     for command in script.commands {
@@ -66,7 +67,7 @@ fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool, usual: Option<&str
             |expansion: &&Expansion| is_it(expansion) || expansion.variable.is_some_and(|name| copies.contains(&name));
         for expansion in script.expansions_of(command).filter(holds_it) {
             if tests_emptiness(command) || has_default(script, expansion) {
-                return true;
+                return Some(true);
             }
             // `= full` is as false for an empty value as for the usual `quick`.
             let is_indifferent = equality_tests(command).any(|(subject, other)| {
@@ -74,14 +75,18 @@ fn copes(script: &Script, is_it: &dyn Fn(&Expansion) -> bool, usual: Option<&str
                     && !other.is_dynamic()
                     && usual.is_some_and(|usual| usual != other.text)
             });
-            let only_logs = is_printer(command) && command.output.is_none() && script.piped_into(command).is_none();
+
             is_compared |= is_indifferent;
-            is_otherwise_used |= !is_indifferent && !only_logs && !command.program.is_empty();
+            is_otherwise_used |= !is_indifferent && !prints_to_log(script, command) && !command.program.is_empty();
         }
         let assigned = command.assignments().filter(|(_, word)| script.expansions_in(word.range).iter().any(is_it));
         copies.extend(assigned.map(|(name, _)| name).take(64usize.saturating_sub(copies.len())));
     }
-    is_compared && !is_otherwise_used || crate::text::contains_ignore_case(script.text, "event_name")
+    match (is_compared, is_otherwise_used) {
+        _ if crate::text::contains_ignore_case(script.text, "event_name") => Some(true),
+        (false, false) if !script.commands.iter().all(is_printer) => None,
+        _ => Some(is_compared && !is_otherwise_used),
+    }
 }
 
 fn tests_emptiness(command: &Command) -> bool {

@@ -133,6 +133,10 @@ fn check_timeouts(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         for_trouble.partition(|job| runs_after(Outcome::TimedOut, job));
     for job in for_failures.into_iter().filter(|job| for_timeouts.is_empty() && runs_after(Outcome::Failure, job)) {
         let Some(condition) = job.condition.filter(|_| cx.runs_on_schedule(Some(job.index), None)) else { continue };
+        // An alert for one particular failure is not meant for every way in which the job can end.
+        if condition.paths().any(|path| path.starts_with("needs.*.outputs")) {
+            continue;
+        }
         let is_tested = |needed: &&Job| {
             condition.paths().any(|path| {
                 path.is("needs")

@@ -36,7 +36,10 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
                     continue;
                 };
                 if reported.insert(span) {
-                    report(&name, span, first, job, out);
+                    // Names are compared in lower case.
+                    let written =
+                        Some(cx.file.source.slice(span)).filter(|written| written.eq_ignore_ascii_case(&name));
+                    report(written.unwrap_or(&name), span, first, job, out);
                 }
             }
         }

@@ -1,4 +1,4 @@
-use crate::analysis::commands::{is_forgiven, is_printer};
+use crate::analysis::commands::{is_forgiven, is_printer, is_test};
 use crate::analysis::{Shell, Variable};
 use crate::data::Words;
 use crate::data::runners::Os;
@@ -80,7 +80,9 @@ fn hidden_failure<'a>(script: &'a Script<'a>, first: &'a Command<'a>) -> Option<
 /// The script searches the log afterwards, and decides by that.
 fn is_judged_by_its_log(script: &Script, tee: &Command) -> bool {
     let is_log = |name: &str| !name.starts_with('-') && tee.texts().any(|log| log == name);
-    script.following(tee).any(|later| later.program == "grep" && later.texts().any(is_log))
+    script.following(tee).any(|later| {
+        (later.program == "grep" || is_test(later) && later.has_option(&["-s"])) && later.texts().any(is_log)
+    })
 }
 
 /// `(cmd || true) | tee`

@@ -20,7 +20,7 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         let Some((scheduled, group)) = cx.scheduled_scenarios().find(runs).zip(concurrency.group) else { continue };
         let spelling = |scenario: Scenario| scenario.legs(job).next()?.spelling_of(group);
         let Some(name) = spelling(scheduled).filter(|name| !Scenario::is_unique_to_the_run(name)) else { continue };
-        let mut rivals = cx
+        let rivals = cx
             .scenarios()
             .filter(|rival| runs(rival) && cancels(*rival, concurrency) && spelling(*rival).as_ref() == Some(&name));
         let is_routine = |trigger: &&Trigger| match trigger.event.name {
@@ -28,7 +28,8 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             "push" => !name.contains("‹default branch›") || reaches_default_branch(trigger),
             _ => true,
         };
-        if let Some(trigger) = rivals.find_map(|rival| rival.trigger.filter(is_routine)) {
+        let routine = rivals.filter_map(|rival| rival.trigger.filter(is_routine));
+        if let Some(trigger) = routine.min_by_key(|trigger| trigger.event.name != "push") {
             out.report(group.span(), format!("a `{}` run lands in the scheduled run's group and cancels it, so the scheduled work may never finish", trigger.event.name))
                 .related(trigger.name.focus(), "this trigger cancels it")
                 .help("add `${{ github.event_name }}` to the group");

@@ -1,4 +1,4 @@
-use crate::analysis::commands::is_printer;
+use crate::analysis::commands::{is_printer, prints_to_log};
 use crate::analysis::{Variable, keeps_credentials};
 use crate::data::Words;
 use crate::data::actions::version_numbers;
@@ -83,12 +83,6 @@ fn check_encoding(script: &Script, step: &Step, cx: &Context, out: &mut Findings
 /// Whether the result of a `$( )` reaches the log unmasked, at once or through a variable.
 fn is_printed_later(script: &Script, command: &Command) -> bool {
     let Some(holder) = script.parent(command).filter(|_| !script.text.contains("add-mask")) else { return false };
-    let logs = |printer: &Command| {
-        is_printer(printer)
-            && !printer.is_substituted
-            && printer.output.is_none()
-            && script.piped_into(printer).is_none()
-    };
     let variable = holder.assignments().find(|(_, word)| word.range.contains(command.range)).map(|(name, _)| name);
     let reads_it = |later: &Command| {
         variable.is_some()
@@ -100,7 +94,8 @@ fn is_printed_later(script: &Script, command: &Command) -> bool {
                         .any(|word| word.range.contains(expansion.range) && !word.text.contains("$("))
             })
     };
-    logs(holder) || script.following(holder).any(|later| logs(later) && reads_it(later))
+    prints_to_log(script, holder)
+        || script.following(holder).any(|later| prints_to_log(script, later) && reads_it(later))
 }
 
 fn check_upload(job: &Job, _: &Context, out: &mut Findings) {
