@@ -36,7 +36,10 @@ impl Writer {
             0 => self.pick(&TYPED).to_owned(),
             1 => self.words(&[" ", "\n", "\n\n"], indent),
             2 => format!("'{}'", self.words(&[" ", "''", ": ", " # ", "\\", "\n", "\n\n"], indent)),
-            3 => format!("\"{}\"", self.words(&[" ", "\\n", "\\t", "\\\"", "\\u00e9", "\\x41", "\n", "\\\n"], indent)),
+            3 => format!(
+                "\"{}\"",
+                self.words(&[" ", "\\n", "\\t", "\\\"", "\\u00e9", "\\x41", "\n", "\\\n", "\\\n\\ "], indent)
+            ),
             4 if self.anchors > 0 => format!("*a{}", self.random.usize(..self.anchors)),
             4 => self.pick(&WORDS).to_owned(),
             5 => format!("[{}]", Vec::from_iter(items.map(|_| self.inline(depth - 1, indent))).join(", ")),

@@ -113,8 +113,10 @@ fn spelling(character: char, raw: &str, mut at: usize, style: Style) -> Span {
         let Some(written) = rest.next() else { return Span::empty(at) };
         let length = match (written, style) {
             ('\\', Style::DoubleQuoted) => match rest.next() {
-                Some('\n' | '\r') => {
-                    at += 2;
+                // An escaped line break stands for nothing, and nor does the indentation after it.
+                Some(first @ ('\n' | '\r')) => {
+                    let next_line = rest.as_str().strip_prefix('\n').filter(|_| first == '\r').unwrap_or(rest.as_str());
+                    at = raw.len() - next_line.trim_start_matches([' ', '\t']).len();
                     continue;
                 }
                 Some(' ' | '\t' | 't' | 'n' | 'r') => 2,
