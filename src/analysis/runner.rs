@@ -15,6 +15,7 @@ pub struct Labels {
     /// Whether no label is unknown.
     pub is_complete: bool,
     pub has_group: bool,
+    os: Option<Os>,
 }
 
 impl Labels {
@@ -36,7 +37,7 @@ impl Labels {
     }
 
     pub fn os(&self) -> Option<Os> {
-        self.list.iter().find_map(|(label, _)| Os::of_label(label))
+        self.os
     }
 }
 
@@ -112,8 +113,12 @@ impl<'a> Scenario<'a> {
     pub fn labels(&self, job: &'a Job<'a>) -> Option<Labels> {
         let runs_on = job.section.get("runs-on")?;
         let items = runs_on.reach(&["labels"]).map(|labels| labels.node.one_or_many()).unwrap_or_default();
-        let mut labels =
-            Labels { list: Vec::new(), is_complete: !runs_on.node.is_invalid(), has_group: runs_on.has("group") };
+        let mut labels = Labels {
+            list: Vec::new(),
+            is_complete: !runs_on.node.is_invalid(),
+            has_group: runs_on.has("group"),
+            os: None,
+        };
         for item in items {
             let value = self.value_of(runs_on.at(item).as_text());
             for value in value.items().unwrap_or(std::slice::from_ref(&value)) {
@@ -123,6 +128,7 @@ impl<'a> Scenario<'a> {
                 }
             }
         }
+        labels.os = labels.list.iter().find_map(|(label, _)| Os::of_label(label));
         Some(labels)
     }
 }

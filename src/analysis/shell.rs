@@ -23,9 +23,12 @@ impl Shell {
     /// `None` for another shell, or one that is computed.
     pub fn named(shell: Text) -> Option<Shell> {
         let mut words = shell.literal()?.split_ascii_whitespace().skip_while(|word| word.ends_with("/env"));
-        let program = words.next()?.rsplit('/').next()?.to_ascii_lowercase();
-        let is_bash = Some(program == "bash").filter(|&is_bash| is_bash || program == "sh")?;
-        let is_custom = shell.value.contains("{0}");
+        let program = words.next()?.rsplit(['/']).next()?;
+        let is_bash = program.eq_ignore_ascii_case("bash");
+        if !is_bash && !program.eq_ignore_ascii_case("sh") {
+            return None;
+        }
+        let is_custom = words.clone().any(|word| word.contains("{0}"));
         let mut shell = Shell {
             is_bash,
             errexit: !is_custom,

@@ -9,6 +9,7 @@ use crate::expr::{Embedded, Expr, Function, Kind};
 use crate::model::{Job, Step, Text};
 use crate::shell::{Command, Expansion};
 use crate::source::Span;
+use crate::text::{is_one_of, strip_prefix_ignore_case};
 
 /// Under `github.event`. `*` is any item of a list.
 const OUTSIDE_TEXT: [&str; 33] = [
@@ -258,10 +259,13 @@ impl<'a> Flow<'a> {
                 .filter(|path| path.is("inputs.*") && path.get(1).is_some_and(|name| name.eq_ignore_ascii_case(input)))
                 .map(|_| false);
         }
-        if expr
-            .path()
-            .is_some_and(|path| !path.starts_with("github.event") && !path.is("github.head_ref") && !path.is("github"))
-        {
+        let may_be_outside = match expr.kind {
+            Kind::Path(path) => {
+                path.starts_with("github") && path.get(1).is_none_or(|name| is_one_of(name, &["event", "head_ref"]))
+            }
+            kind => matches!(kind, Kind::Index(..) | Kind::Star(_)),
+        };
+        if !may_be_outside {
             return None;
         }
         let names = lookup_names(expr)?;
@@ -276,15 +280,18 @@ impl<'a> Flow<'a> {
                 let rest = rest.get(1..).unwrap_or_default();
                 let is_read = |pattern: &&&str| {
                     let agrees = pattern
-                        .split('.')
+                        .split(['.'])
                         .zip(rest)
                         .all(|(wanted, name)| wanted == "*" || *name == "*" || wanted.eq_ignore_ascii_case(name));
-                    let length = pattern.split('.').count();
+                    let length = pattern.split(['.']).count();
                     agrees
                         && (rest.len() == length || is_serialised && rest.len() < length)
-                        && pattern.split('.').next().is_some_and(is_provided)
+                        && pattern.split(['.']).next().is_some_and(is_provided)
                 };
-                let pattern = OUTSIDE_TEXT.iter().find(is_read)?;
+                let starts_alike = |pattern: &&&str| {
+                    rest.first().is_none_or(|&first| first == "*" || strip_prefix_ignore_case(pattern, first).is_some())
+                };
+                let pattern = OUTSIDE_TEXT.iter().filter(starts_alike).find(is_read)?;
                 Some(!is_serialised && [".ref", ".label", "_branch"].iter().any(|end| pattern.ends_with(end)))
             }
         }

@@ -4,6 +4,7 @@
 //! stands, so nothing is built at start-up.
 
 use super::Words;
+use crate::text::find_ignore_case;
 
 const TABLE: &str = include_str!("actions.tsv");
 
@@ -22,66 +23,94 @@ pub struct KnownAction {
 #[derive(Clone, Copy, Debug)]
 pub struct KnownInput {
     pub name: &'static str,
-    pub is_required: bool,
+
     pub is_deprecated: bool,
 }
 
 impl KnownAction {
     pub fn inputs(&self) -> impl Iterator<Item = KnownInput> + Clone + use<> {
-        self.inputs.iter().map(|marked| KnownInput {
-            name: marked.trim_start_matches(['!', '~']),
-            is_required: marked.starts_with('!'),
-            is_deprecated: marked.starts_with('~'),
-        })
+        self.inputs.iter().map(KnownInput::read)
+    }
+
+    pub fn input(&self, name: &str) -> Option<KnownInput> {
+        let mut starts = find_ignore_case(self.inputs.0, name);
+        starts.find_map(|at| Some(self.input_around(at)).filter(|input| input.name.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn required_inputs(&self) -> impl Iterator<Item = &'static str> {
+        memchr::memchr_iter(b'!', self.inputs.0.as_bytes()).map(|at| self.input_around(at).name)
+    }
+
+    fn input_around(&self, at: usize) -> KnownInput {
+        let (before, after) = self.inputs.0.as_bytes().split_at(at);
+        let length = |bytes: &mut dyn Iterator<Item = &u8>| bytes.take_while(|&&byte| byte != b' ').count();
+        KnownInput::read(&self.inputs.0[at - length(&mut before.iter().rev())..at + length(&mut after.iter())])
+    }
+}
+
+impl KnownInput {
+    fn read(marked: &'static str) -> Self {
+        Self { name: marked.strip_prefix(['!', '~']).unwrap_or(marked), is_deprecated: marked.starts_with('~') }
     }
 }
 
 /// The numbers of `v4.2.1`, `4.2` or `v2.x`; none for a branch or a commit.
 pub fn version_numbers(version: &str) -> Option<Vec<u32>> {
-    let dotted = version.strip_prefix('v').unwrap_or(version).trim_end_matches(".x");
-    dotted.split('.').map(|part| part.parse().ok().filter(|_| part.len() < 6)).collect()
+    let dotted = version.strip_prefix('v').unwrap_or(version);
+    let dotted = dotted.strip_suffix(".x.x").or(dotted.strip_suffix(".x")).unwrap_or(dotted);
+    dotted.split(['.']).map(|part| part.parse().ok().filter(|_| part.len() < 6)).collect()
 }
 
 /// The row for `name` (`owner/repository[/path]`) at `version`. A release newer than the table is unknown.
 pub fn lookup(name: &str, version: &str) -> Option<KnownAction> {
+    let mut rows = rows_of(name).peekable();
+    rows.peek()?;
     let numbers = version_numbers(version);
-    let mut rows = rows_of(name).map(|row| {
-        let mut columns = row.split('\t').skip(1);
-        [(); 5].map(|()| columns.next().unwrap_or_default())
-    });
-    let [_, newest, runtime, inputs, outputs] = match &numbers {
-        Some(numbers) => {
-            rows.find(|[major, ..]| major.strip_prefix('v').and_then(|major| major.parse().ok()) == Some(numbers[0]))?
-        }
-        None => rows.find(|[branch, ..]| *branch == version)?,
-    };
-    if numbers.is_some() && numbers > version_numbers(newest) {
+    let (_, rest) = rows.find(|(major, _)| match &numbers {
+        Some(numbers) => major.strip_prefix('v').and_then(|major| major.parse().ok()) == Some(numbers[0]),
+        None => *major == version,
+    })?;
+    let (newest, rest) = cut(rest, b'\t');
+    if numbers.as_ref().is_some_and(|numbers| numbers.len() > 1) && numbers > version_numbers(newest) {
         return None;
     }
-    let is_superseded = numbers.is_some() && rows.any(|[major, ..]| major.starts_with('v'));
-    Some(KnownAction { newest, runtime, inputs: Words(inputs), outputs: Words(outputs), is_superseded })
+    let (runtime, rest) = cut(rest, b'\t');
+    let (inputs, rest) = cut(rest, b'\t');
+    let is_superseded = numbers.is_some() && rows.any(|(major, _)| major.starts_with('v'));
+    Some(KnownAction { newest, runtime, inputs: Words(inputs), outputs: Words(cut(rest, b'\t').0), is_superseded })
 }
 
 /// The newest major version of an action that the table has.
 pub fn latest_major(name: &str) -> Option<&'static str> {
-    rows_of(name).filter_map(|row| row.split('\t').nth(1)).filter(|major| major.starts_with('v')).last()
+    rows_of(name).map(|(major, _)| major).filter(|major| major.starts_with('v')).last()
 }
 
-/// Bisects the sorted table for the first row of `name`.
-fn rows_of(name: &str) -> impl Iterator<Item = &'static str> {
-    let key = name.to_ascii_lowercase() + "\t";
+/// Bisects the sorted table for the rows of `name`: each one's version, and its other columns.
+fn rows_of(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut key = [name, "\t"].concat();
+    key.make_ascii_lowercase();
     let bytes = TABLE.as_bytes();
     let (mut low, mut high) = (0, TABLE.len());
     while low < high {
         let middle = low.midpoint(high);
         let start = memchr::memrchr(b'\n', &bytes[..middle]).map_or(0, |at| at + 1);
         if bytes[start..] < *key.as_bytes() {
-            low = memchr::memchr(b'\n', &bytes[middle..]).map_or(TABLE.len(), |at| middle + at + 1);
+            low = middle + 1;
         } else {
             high = start;
         }
     }
-    TABLE[low..].lines().take_while(move |row| row.starts_with(&key))
+    let mut rest = &TABLE[low..];
+    std::iter::from_fn(move || {
+        let row;
+        (row, rest) = cut(rest.strip_prefix(&key)?, b'\n');
+        Some(cut(row, b'\t'))
+    })
+}
+
+/// What comes before and after the first `separator`. On long rows this is several times as fast as `split_once`.
+fn cut(text: &str, separator: u8) -> (&str, &str) {
+    memchr::memchr(separator, text.as_bytes()).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
 /// Why GitHub fails every run that uses this version, and the first version that works.

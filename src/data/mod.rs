@@ -17,11 +17,25 @@ impl Words {
     }
 
     pub fn has(self, word: &str) -> bool {
-        self.iter().any(|known| known == word)
+        self.any_like(word, |known, word| known == word)
     }
 
     pub fn has_ignoring_case(self, word: &str) -> bool {
-        self.iter().any(|known| known.eq_ignore_ascii_case(word))
+        self.any_like(word, <[u8]>::eq_ignore_ascii_case)
+    }
+
+    /// Splitting the list is slow, so it is first searched for a name with the right initial and length.
+    fn any_like(self, word: &str, equals: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+        let (list, word) = (self.0.as_bytes(), word.as_bytes());
+        let (Some(initial), Some(last_start)) = (word.first(), list.len().checked_sub(word.len())) else {
+            return false;
+        };
+        let is_initial = |byte: &u8| (byte ^ initial) & !0x20 == 0;
+        // With no early exit, this compiles to vector instructions.
+        let ends = list.iter().zip(&list[word.len()..]);
+        let may_have =
+            ends.fold(is_initial(&list[last_start]), |any, (first, after)| any | is_initial(first) & (*after == b' '));
+        may_have && list.split(|&byte| byte == b' ').any(|known| equals(known, word))
     }
 
     pub fn is_empty(self) -> bool {

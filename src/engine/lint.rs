@@ -39,7 +39,7 @@ impl Linter<'_> {
         if !self.setup.settings.shellcheck || !self.options.selects("shellcheck") {
             return Ok(());
         }
-        let scripts = files.filter(|file| !file.is_generated()).flat_map(|file| {
+        let scripts = files.filter(|file| !file.is_generated).flat_map(|file| {
             let analysis = Analysis::new(file, self.project);
             file.steps().filter_map(move |step| analysis.standalone_script(step))
         });
@@ -60,7 +60,9 @@ impl Linter<'_> {
                 && !ignored.contains(&rule.id)
                 && (rule.id != "shellcheck" || settings.shellcheck)
         };
-        rules::all().filter(is_on).collect()
+        let mut enabled = Vec::from_iter(rules::all());
+        enabled.retain(is_on);
+        enabled
     }
 
     /// What `rules` find, less what the config admits, and with an alias's repeats merged.
@@ -69,7 +71,7 @@ impl Linter<'_> {
         let shellcheck = settings.shellcheck.then_some(&self.options.shellcheck);
         let cx = Context { analysis: Analysis::new(file, self.project), settings, now: self.options.now, shellcheck };
         let mut findings = Vec::new();
-        let is_generated = file.is_generated();
+        let is_generated = file.is_generated;
         for rule in rules.filter(|rule| !is_generated || rule.severity == Severity::Error) {
             rule.hooks.iter().for_each(|hook| call(hook, &cx, &mut Findings::new(rule, &mut findings)));
         }
@@ -93,7 +95,7 @@ impl Linter<'_> {
         if self.options.honours_ignores {
             let mut ignores = Ignores::read(file);
             findings.retain(|finding| !ignores.silences(finding));
-            if is_enabled("unused-ignore") && !file.document.is_damaged && !file.is_generated() {
+            if is_enabled("unused-ignore") && !file.document.is_damaged && !file.is_generated {
                 findings.extend(ignores.unused(is_enabled));
                 sort(&mut findings);
             }

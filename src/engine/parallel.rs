@@ -1,25 +1,25 @@
 //! Spreads work over threads and hands the results on in order.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 
 /// Calls `work` on each item, on up to `threads` threads, and `take` on each result in the items' order.
-pub fn for_each_in_order<T: Sync, R: Send>(
-    items: &[T],
+pub fn for_each_in_order<T, R: Send>(
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
     threads: usize,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(T) -> R + Sync,
     mut take: impl FnMut(R),
 ) {
-    let threads = threads.min(items.len());
+    let items = items.into_iter();
+    let (count, threads) = (items.len(), threads.min(items.len()));
     if threads <= 1 {
-        return items.iter().map(work).for_each(take);
+        return items.map(work).for_each(take);
     }
-    let next = AtomicUsize::new(0);
+    let items = Mutex::new(items.enumerate());
     let claim = || {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        items.get(index).map(|item| (index, work(item)))
+        let (index, item) = items.lock().ok()?.next()?;
+        Some((index, work(item)))
     };
     // The bound keeps results from piling up behind a slow reader of the output.
     let (sender, receiver) = mpsc::sync_channel(threads * 16);
@@ -29,7 +29,7 @@ pub fn for_each_in_order<T: Sync, R: Send>(
         }
         let receiver = receiver;
         let mut ready = BTreeMap::new();
-        for index in 0..items.len() {
+        for index in 0..count {
             // This thread works too whenever the next result is not there yet.
             while !ready.contains_key(&index) {
                 let Some((done, result)) = receiver.try_recv().ok().or_else(claim).or_else(|| receiver.recv().ok())

@@ -15,10 +15,8 @@ use crate::project::{Discovery, Project, Target, Workspace, git};
 use crate::source::Source;
 use crate::yaml::Places;
 
-/// Files of one batch are parsed once between them, and freed together.
-const BATCH_SIZE: usize = 64;
-/// Up to this many files, all may stay parsed until the run ends.
-const SMALL_RUN: usize = 256;
+/// This many files of a repository are parsed once between them, and freed together.
+const FILES_PER_PROJECT: usize = 128;
 /// Below this many files, starting a thread costs more than it saves.
 const MIN_FILES_FOR_THREADS: usize = 12;
 
@@ -102,18 +100,19 @@ impl Plan {
         take: impl FnMut(R),
     ) {
         let threads = if self.targets.len() < MIN_FILES_FOR_THREADS { 1 } else { self.threads };
-        let project_of = |home: usize| Project::new(&self.homes[home].discovery.repository, workspace);
-        // A small run is cut finely, to keep the threads busy, and they share what they parse.
-        let is_small = threads > 1 && self.targets.len() <= SMALL_RUN;
-        let shared: Vec<Project> = (0..self.homes.len()).filter(|_| is_small).map(project_of).collect();
-        let size = if is_small { self.targets.len().div_ceil(threads * 8) } else { BATCH_SIZE };
-        let batches: Vec<_> =
-            self.targets.chunk_by(|a, b| a.1 == b.1).flat_map(|of_one_home| of_one_home.chunks(size)).collect();
-        let run = |batch: &&[(String, usize, Target)]| {
-            let home = batch[0].1;
-            work(&self.homes[home], shared.get(home).unwrap_or(&project_of(home)), batch)
-        };
-        for_each_in_order(&batches, threads, run, take);
+        // Files that share a project are handed out in batches that shrink toward the end, so that the threads end together.
+        let (mut batches, mut left) = (Vec::new(), self.targets.len());
+        let of_homes = self.targets.chunk_by(|a, b| a.1 == b.1);
+        for mut files in of_homes.flat_map(|of_one_home| of_one_home.chunks(FILES_PER_PROJECT)) {
+            let home = &self.homes[files[0].1];
+            let project = Arc::new(Project::new(&home.discovery.repository, workspace));
+            while !files.is_empty() {
+                let size = if threads > 1 { left.div_ceil(threads * 4).min(files.len()) } else { files.len() };
+                batches.push((home, Arc::clone(&project), &files[..size]));
+                (files, left) = (&files[size..], left - size);
+            }
+        }
+        for_each_in_order(batches, threads, |(home, project, batch)| work(home, &project, batch), take);
     }
 }
 

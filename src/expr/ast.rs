@@ -48,20 +48,24 @@ impl<'a> Path<'a> {
     }
 
     /// What follows the dotted `prefix`, in which `*` stands for any one name.
+    #[inline]
     pub fn after(self, prefix: &str) -> Option<&'a [Name<'a>]> {
+        // Inlined, the first letter settles most calls.
+        let (own, wanted) = (self.context().bytes().next()?, prefix.bytes().next()?);
+        if wanted == b'*' || own.eq_ignore_ascii_case(&wanted) { self.strip(prefix) } else { None }
+    }
+
+    fn strip(self, prefix: &str) -> Option<&'a [Name<'a>]> {
         let (mut rest, mut pattern) = (self.0, prefix.as_bytes());
         loop {
             let (name, tail) = rest.split_first()?;
-            let length = if pattern.first() == Some(&b'*') { 1 } else { name.text.len() };
-            let (head, after) = pattern.split_at_checked(length)?;
-            if head != b"*" && !head.eq_ignore_ascii_case(name.text.as_bytes()) {
+            let is_any = pattern.first() == Some(&b'*');
+            let (head, after) = pattern.split_at_checked(if is_any { 1 } else { name.text.len() })?;
+            if !matches!(after, [] | [b'.', ..]) || !is_any && !head.eq_ignore_ascii_case(name.text.as_bytes()) {
                 return None;
             }
-            match after {
-                [] => return Some(tail),
-                [b'.', more @ ..] => (rest, pattern) = (tail, more),
-                _ => return None,
-            }
+            let Some((_, more)) = after.split_first() else { return Some(tail) };
+            (rest, pattern) = (tail, more);
         }
     }
 

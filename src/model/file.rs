@@ -13,7 +13,7 @@ use super::section::{Section, Tags};
 use super::{Action, Job, Step, Steps, Workflow};
 use crate::diagnostic::Finding;
 use crate::schema::{self, Site, rule};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::yaml::Document;
 use crate::yaml::edit::Editor;
 
@@ -52,6 +52,8 @@ pub struct File<'a> {
     pub problems: Vec<Finding>,
     pub sites: Vec<Site<'a>>,
     pub body: Body<'a>,
+    /// A tool writes it, so advice and fixes would be lost on it.
+    pub is_generated: bool,
 }
 
 self_cell::self_cell!(
@@ -98,7 +100,8 @@ impl<'a> File<'a> {
             (Some(root), FileKind::Action) => Body::Action(Box::new(Action::read(root, &builder))),
             (None, _) => Body::Unreadable,
         };
-        Self { source, kind, document, problems: validated.problems, sites: validated.sites, body }
+        let is_generated = is_generated(source.path(), &document);
+        Self { source, kind, document, problems: validated.problems, sites: validated.sites, body, is_generated }
     }
 
     pub fn path(&self) -> &'a Path {
@@ -157,17 +160,13 @@ impl<'a> File<'a> {
     pub fn editor(&self) -> Editor<'_> {
         Editor::new(self.source, &self.document)
     }
+}
 
-    /// Whether a tool writes this file, so that advice and fixes would be lost on it.
-    pub fn is_generated(&self) -> bool {
-        let header_end = self.document.root.map_or(0, |root| root.span.start());
-        let header = self.document.comments.iter().take_while(|comment| comment.span.start() < header_end);
-        let marks = ["do not edit", "don't edit", "do not modify", "do not manually edit", "@generated"];
-        self.file_name().ends_with(".lock.yml")
-            || header
-                .into_iter()
-                .any(|comment| marks.iter().any(|mark| crate::text::contains_ignore_case(comment.text, mark)))
-    }
+fn is_generated(path: &Path, document: &Document) -> bool {
+    let header = document.comments_in(Span::new(0, document.root.map_or(0, |root| root.span.start())));
+    let marks = ["do not edit", "don't edit", "do not modify", "do not manually edit", "@generated"];
+    let header = String::from_iter(header.iter().map(|comment| comment.text)).to_ascii_lowercase();
+    path.as_os_str().as_encoded_bytes().ends_with(b".lock.yml") || marks.iter().any(|mark| header.contains(mark))
 }
 
 /// What the views need while they are built.

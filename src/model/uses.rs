@@ -106,6 +106,7 @@ fn version_in_comment<'a>(value: Span, builder: &Builder<'a, '_>) -> Option<&'a 
         .slice(Span::new(value.end(), comment.span.start()))
         .bytes()
         .all(|byte| matches!(byte, b' ' | b'\t'));
-    let word = comment.text.split_ascii_whitespace().next()?.trim_start_matches("tag=");
+    let word = comment.text.split_ascii_whitespace().next()?;
+    let word = word.strip_prefix("tag=").unwrap_or(word);
     Some(word).filter(|word| is_beside && word.contains(['v', '.']) && actions::version_numbers(word).is_some())
 }

@@ -129,7 +129,9 @@ impl Workspace {
         {
             return Ok(());
         }
-        if !fs::canonicalize(path)?.starts_with(fs::canonicalize(boundary)?) {
+        let is_direct =
+            path.starts_with(boundary) && !path.ancestors().take_while(|part| *part != boundary).any(Path::is_symlink);
+        if !is_direct && !fs::canonicalize(path)?.starts_with(fs::canonicalize(boundary)?) {
             return Err(ReadError::OutsideRepository);
         }
         self.cache().boundaries.insert(path.into(), boundary.to_owned());

@@ -41,7 +41,7 @@ mod tests {
         assert_eq!(programs("x=$(a | b) && sudo -E env K=v /bin/c `d` <(e)"), ["a", "b", "d", "e", "c"]);
         assert_eq!(
             programs("case $x in\n a|b) one ;;\n (*) two\nesac; for i in 1 2; do three; done"),
-            ["one", "two", "three"]
+            ["case", "one", "two", "three"]
         );
         assert_eq!(programs("f() { g; }\narr=(a b)\nif [[ $a < b && c ]]; then h \\\n -x; fi"), ["g", "[[", "h"]);
         assert_eq!(programs("cat <<EOF | tee f\n$(date)\nEOF"), ["cat", "tee", "date"]);

@@ -9,10 +9,15 @@ pub use suggest::{is_near, nearest};
 
 /// Whether `text` holds `needle`, ignoring ASCII case.
 pub fn contains_ignore_case(text: &str, needle: &str) -> bool {
+    needle.is_empty() || find_ignore_case(text, needle).next().is_some()
+}
+
+/// Each offset at which `text` holds `needle`, ignoring ASCII case; none for an empty needle.
+pub fn find_ignore_case<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> {
     let (text, needle) = (text.as_bytes(), needle.as_bytes());
-    let Some(first) = needle.first() else { return true };
+    let (first, text) = needle.first().map_or((0, &[][..]), |&first| (first, text));
     memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text)
-        .any(|at| text.get(at..at + needle.len()).is_some_and(|found| found.eq_ignore_ascii_case(needle)))
+        .filter(move |&at| text.get(at..at + needle.len()).is_some_and(|found| found.eq_ignore_ascii_case(needle)))
 }
 
 /// `text` without `prefix`, ignoring ASCII case.

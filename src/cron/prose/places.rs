@@ -1,6 +1,7 @@
 //! Zones as people name them: `UTC`, `UTC+8`, `PT`, `Berlin`, `Europe/Berlin`, `北京时间`.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use super::{Time, Word};
 use crate::cron::Zone;
@@ -85,7 +86,7 @@ const AREAS: Words = Words("Africa America Asia Atlantic Australia Europe Indian
 
 pub(super) fn find(text: &str, words: &[Word], times: &[Time]) -> Vec<(Place, Span)> {
     let mut places: Vec<(Place, Span)> = Vec::new();
-    let names: Vec<(&str, &str)> = known_names().collect();
+
     for (index, word) in words.iter().enumerate() {
         if places.last().is_some_and(|(_, range)| word.range.start() < range.end()) {
             continue;
@@ -94,24 +95,35 @@ pub(super) fn find(text: &str, words: &[Word], times: &[Time]) -> Vec<(Place, Sp
             times.iter().any(|time| text.get(time.range.end()..word.range.start()).is_some_and(|gap| gap.len() <= 2));
         let is_clear =
             follows_time || words.get(index + 1).is_some_and(|next| next.is("time timezone standard daylight"));
-        let found = utc(text, word).or_else(|| iana(text, word)).or_else(|| known(&names, &words[index..], is_clear));
+        let found = utc(text, word).or_else(|| iana(text, word)).or_else(|| known(&words[index..], is_clear));
         places.extend(found);
     }
     if !text.is_ascii() {
-        let foreign = names.iter().filter(|(name, _)| !name.is_ascii());
-        places.extend(foreign.filter_map(|&(name, zone)| {
-            text.find(name).map(|at| (Place::Named(zone.into()), Span::new(at, at + name.len())))
+        places.extend(NAMES.iter().filter(|name| !name.first.is_ascii()).filter_map(|name| {
+            text.find(name.first).map(|at| (Place::Named(name.zone.into()), Span::new(at, at + name.first.len())))
         }));
     }
     places
 }
 
-fn known_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    ZONES
-        .lines()
-        .filter_map(|line| line.split_once(' '))
-        .flat_map(|(zone, names)| names.split(' ').map(move |name| (name, zone)))
+/// A name in [`ZONES`], of one word or two.
+struct Name {
+    first: &'static str,
+    second: Option<&'static str>,
+    is_ordinary_word: bool,
+    zone: &'static str,
 }
+
+static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
+    let of_line = |(zone, names): (&'static str, &'static str)| {
+        names.split_ascii_whitespace().map(move |name| {
+            let mut words = name.trim_start_matches(['?']).split(['_']);
+            let first = words.next().unwrap_or_default();
+            Name { first, second: words.next(), is_ordinary_word: name.starts_with('?'), zone }
+        })
+    };
+    ZONES.lines().filter_map(|line| line.split_once(' ')).flat_map(of_line).collect()
+});
 
 fn utc(text: &str, word: &Word) -> Option<(Place, Span)> {
     if !word.is("UTC GMT Zulu") {
@@ -142,25 +154,18 @@ fn iana(text: &str, word: &Word) -> Option<(Place, Span)> {
     Zone::named(name).map(|zone| (Place::Named(zone.name().to_owned().into()), Span::of_slice(text, name)))
 }
 
-fn known(names: &[(&'static str, &'static str)], words: &[Word], is_clear: bool) -> Option<(Place, Span)> {
+fn known(words: &[Word], is_clear: bool) -> Option<(Place, Span)> {
     let word = words[0];
     if matches!(word.text, "CST" | "IST") {
         return Some((Place::Ambiguous, word.range));
     }
-    let initial = word.text.as_bytes()[0].to_ascii_uppercase();
-    names.iter().find_map(|&(name, zone)| {
-        let name = name
-            .strip_prefix('?')
-            .map_or(Some(name), |name| Some(name).filter(|_| is_clear))
-            .filter(|name| name.as_bytes()[0] == initial)?;
-        let (first, second) = name.split_once('_').map_or((name, None), |(first, second)| (first, Some(second)));
-        let is_abbreviation = first.bytes().all(|byte| byte.is_ascii_uppercase());
-        let is_first =
-            if is_abbreviation && !is_clear { word.text == first } else { word.text.eq_ignore_ascii_case(first) };
-        let last = match second {
+    NAMES.iter().filter(|name| word.text.eq_ignore_ascii_case(name.first)).find_map(|name| {
+        let is_abbreviation = name.first.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_meant = is_clear || !name.is_ordinary_word && (!is_abbreviation || word.text == name.first);
+        let last = match name.second {
             Some(second) => words.get(1).filter(|next| next.text.eq_ignore_ascii_case(second))?,
             None => &word,
         };
-        is_first.then(|| (Place::Named(zone.into()), word.range.to(last.range)))
+        is_meant.then(|| (Place::Named(name.zone.into()), word.range.to(last.range)))
     })
 }

@@ -1,4 +1,4 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::analysis::{Outcome, Scenario};
 use crate::expr::{Truth, Value};
@@ -13,13 +13,24 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         .iter()
         .filter(|job| uploads(job).next().is_some() || cx.project.callee(job).is_some_and(has_uploads))
         .collect();
-    if uploading.is_empty() || cx.file.steps().any(deletes_artifacts) {
+    let is_single = |job: &Job| job.matrix.is_none() && uploads(job).nth(1).is_none() && job.uses.is_none();
+    if uploading.is_empty()
+        || matches!(uploading[..], [job] if is_single(job))
+        || cx.file.steps().any(deletes_artifacts)
+    {
         return;
     }
     let mut reported = HashSet::new();
     // Uploads for failures can meet each other, but not those for success.
+    let is_for_failures = |job: &&Job| {
+        let conditions = uploads(job).map(|step| step.condition).chain([job.condition]);
+        job.uses.is_some()
+            || conditions.filter_map(|condition| condition?.template).any(|template| template.calls_status_function())
+    };
+    let outcomes = [Outcome::Success, Outcome::Failure];
+    let outcomes = &outcomes[..1 + usize::from(uploading.iter().any(is_for_failures))];
     for (scenario, outcome) in
-        cx.scenarios().flat_map(|scenario| [(scenario, Outcome::Success), (scenario, Outcome::Failure)])
+        cx.scenarios().flat_map(|scenario| outcomes.iter().map(move |&outcome| (scenario, outcome)))
     {
         let mut first_of: HashMap<String, Span> = HashMap::new();
         for job in &uploading {
@@ -93,24 +104,22 @@ fn uploads<'a>(job: &'a Job<'a>) -> impl Iterator<Item = &'a Step<'a>> + Clone {
 /// The name of each upload that surely happens, with where to report it. A called workflow's are reported at the call.
 fn names_of(job: &Job, scenario: Scenario, cx: &Context) -> Vec<(String, Span)> {
     let mut names = Vec::new();
+    let (own, call) = (Vec::from_iter(uploads(job)), cx.project.callee(job).zip(job.uses));
     for leg in scenario.legs(job).take(legs_to_compare(job)) {
-        names.extend(own_names(job, leg));
-        let Some((callee, uses)) = cx.project.callee(job).zip(job.uses) else { continue };
+        names.extend(names_in(own.iter().copied(), leg));
+        let Some((callee, uses)) = call else { continue };
         let inputs: Value = leg.inputs_for(job, callee);
         let inside = leg.in_callee(&inputs);
         let sure = callee.jobs().iter().filter(|called| {
             inside.after(Outcome::Success).allows(called.condition).is_yes()
                 && called.needed().all(|needed| callee.jobs()[needed].condition.is_none())
         });
-        let called: HashSet<String> = sure
-            .flat_map(|called| inside.legs(called).flat_map(|leg| own_names(called, leg)))
+        let called: BTreeSet<String> = sure
+            .filter(|called| uploads(called).next().is_some())
+            .flat_map(|called| inside.legs(called).flat_map(|leg| names_in(uploads(called), leg)))
             .map(|(name, _)| name)
             .collect();
-        names.extend(
-            Vec::from_iter(std::collections::BTreeSet::from_iter(called))
-                .into_iter()
-                .map(|name| (name, uses.text.span())),
-        );
+        names.extend(called.into_iter().map(|name| (name, uses.text.span())));
     }
     names
 }
@@ -120,8 +129,11 @@ fn legs_to_compare(job: &Job) -> usize {
     if job.matrix.as_ref().is_some_and(|matrix| matrix.is_exact) { usize::MAX } else { 1 }
 }
 
-fn own_names<'a>(job: &'a Job<'a>, leg: Scenario<'a>) -> impl Iterator<Item = (String, Span)> {
-    uploads(job).filter(move |step| leg.allows(step.condition) == Truth::Yes).filter_map(move |step| {
+fn names_in<'a>(
+    uploads: impl Iterator<Item = &'a Step<'a>>,
+    leg: Scenario<'a>,
+) -> impl Iterator<Item = (String, Span)> {
+    uploads.filter(move |step| leg.allows(step.condition) == Truth::Yes).filter_map(move |step| {
         match step.with.get("name") {
             Some(name) => Some((leg.spelling_of(name)?, name.span())),
             None => Some(("artifact".into(), step.uses?.text.span())),

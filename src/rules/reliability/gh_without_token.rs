@@ -13,7 +13,12 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     if !cx.may_run_program(job, "gh") || !cx.runner(job).is_hosted() || job.section.has("container") {
         return;
     }
-    for reached in cx.reached_steps(job).iter().take_while(|reached| !may_provide_token(reached, cx)) {
+    let steps = cx.reached_steps(job);
+    let Some(last) = steps.iter().rposition(|reached| reached.commands.iter().any(|command| Gh::of(command).is_some()))
+    else {
+        return;
+    };
+    for reached in steps[..=last].iter().take_while(|reached| !may_provide_token(reached, cx)) {
         let Some(gh) = reached.commands.iter().find_map(Gh::of) else { continue };
         if TOKENS.iter().all(|name| matches!(cx.variable(reached, name), Variable::Unset)) {
             let span = reached.step.script_span(gh.range);
@@ -37,10 +42,11 @@ fn may_provide_token(reached: &Reached, cx: &Context) -> bool {
             || matches!(command.program, "source" | "." | "eval")
             || words(command.program).any(|word| is_one_of(word, &["auth", "login", "token"]))
     });
-    let sets_a_token = TOKENS.iter().any(|name| {
-        text.match_indices(name)
-            .any(|(at, _)| text[at + name.len()..].trim_start_matches(' ').starts_with(['=', '<', '\n']))
-    });
+    let sets_a_token = text.contains("_TOKEN")
+        && TOKENS.iter().any(|name| {
+            text.match_indices(name)
+                .any(|(at, _)| text[at + name.len()..].trim_start_matches(' ').starts_with(['=', '<', '\n']))
+        });
     let action =
         reached.step.uses.filter(|_| reached.is_opaque_action(cx)).map(|uses| uses.text.value).unwrap_or_default();
     let is_for_secrets = words(action).any(|word| {

@@ -39,7 +39,7 @@ fn may_alert(file: &File, cx: &Context) -> bool {
     };
     let is_for_failures =
         |condition: Option<Text>| after(Outcome::Failure, condition) && !after(Outcome::Success, condition);
-    let mentions = |text: &str, words: Words| words.iter().any(|word| contains_ignore_case(text, word));
+    let may_have_heartbeat = mentions(file.source.text(), HEARTBEATS);
     file.jobs().iter().any(|job| {
         let is_open_call =
             job.uses.is_some() && (cx.project.callee(job).is_none() || after(Outcome::Failure, job.condition));
@@ -55,11 +55,16 @@ fn may_alert(file: &File, cx: &Context) -> bool {
             };
             is_for_failures(step.condition) && !only_keeps_evidence(step)
                 || runs_after_failure && mentions(text, CHANNELS) && !only_fails_again(step)
-                || mentions(text, HEARTBEATS)
+                || may_have_heartbeat && mentions(text, HEARTBEATS)
                 || cx.project.action_of(step).is_some_and(action_alerts)
         };
         is_open_call || job.is_broken() || is_for_failures(job.condition) || job.steps.list.iter().any(step_alerts)
     })
+}
+
+fn mentions(text: &str, words: Words) -> bool {
+    let text = text.to_ascii_lowercase();
+    words.iter().any(|word| text.contains(word))
 }
 
 fn only_keeps_evidence(step: &Step) -> bool {

@@ -6,12 +6,6 @@ use crate::text::phrase::code_list;
 
 pub static RULE: Rule = rule!("action-input", Validity, Error, [OnStep(check)]);
 
-struct Declared<'a> {
-    name: &'a str,
-    is_required: bool,
-    deprecation: Option<&'a str>,
-}
-
 fn check(step: &Step, cx: &Context, out: &mut Findings) {
     let Some(uses) = step.uses else { return };
     if let Some((file, action)) = cx
@@ -19,30 +13,18 @@ fn check(step: &Step, cx: &Context, out: &mut Findings) {
         .action_of(step)
         .and_then(|file| Some((file, file.action().filter(|action| action.inputs.is_complete)?)))
     {
-        let declared = action.inputs.named.iter().map(|(name, input)| Declared {
-            name,
-            is_required: input.is_required && input.default.is_none(),
-            deprecation: input.deprecation,
-        });
-        let lookup = |name: &str| action.inputs.named.get(name).map(|input| input.deprecation);
-        Call { step, uses, file: Some(file), is_docker: action.runs_with("docker"), is_closed: true }
-            .compare(declared, lookup, out);
+        let inputs = &action.inputs.named;
+        let required = inputs.iter().filter(|(_, input)| input.is_required && input.default.is_none());
+        let lookup = |name: &str| inputs.get(name).map(|input| input.deprecation);
+        let call = Call { step, uses, file: Some(file), is_docker: action.runs_with("docker"), is_closed: true };
+        call.compare(inputs.names(), required.map(|(name, _)| name), lookup, out);
     } else if let Some(known) = uses.known {
-        let declared = known.inputs().map(|input| Declared {
-            name: input.name,
-            is_required: input.is_required,
-            deprecation: (input.is_deprecated && is_current(&known, uses)).then_some(""),
-        });
-        let lookup = |name: &str| {
-            declared.clone().find(|input| input.name.eq_ignore_ascii_case(name)).map(|input| input.deprecation)
-        };
+        let lookup =
+            |name: &str| known.input(name).map(|input| (input.is_deprecated && is_current(&known, uses)).then_some(""));
         // The newest major version may have gained inputs since our table was made, unless it is pinned to a release.
-        let is_closed = known.is_superseded || uses.version.is_some_and(|version| version.matches('.').count() == 2);
-        Call { step, uses, file: None, is_docker: known.runtime == "docker", is_closed }.compare(
-            declared.clone(),
-            lookup,
-            out,
-        );
+        let is_closed = known.is_superseded || uses.version.is_some_and(|version| version.matches(['.']).count() == 2);
+        let call = Call { step, uses, file: None, is_docker: known.runtime == "docker", is_closed };
+        call.compare(known.inputs().map(|input| input.name), known.required_inputs(), lookup, out);
     }
 }
 
@@ -64,14 +46,16 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
+    /// `lookup` gives, for an input that is declared, why it is deprecated, if it is.
     fn compare<'d>(
         &self,
-        declared: impl Iterator<Item = Declared<'d>> + Clone,
+        names: impl Iterator<Item = &'d str> + Clone,
+        required: impl Iterator<Item = &'d str>,
         lookup: impl Fn(&str) -> Option<Option<&'d str>>,
         out: &mut Findings,
     ) {
         let action = Code(self.uses.remote_name().unwrap_or(self.uses.text.value));
-        let names = declared.clone().map(|input| input.name);
+
         let mut misspelt = Vec::new();
         for (name, pair) in self.step.with.named.iter().filter(|(name, _)| !name.contains("${{")) {
             let key = pair.entry.key.focus();
@@ -113,12 +97,8 @@ impl Call<'_> {
             };
             self.point_at_declaration(finding);
         }
-        let missing: Vec<&str> = declared
-            .filter(|input| {
-                input.is_required && !self.step.with.may_have(input.name) && !misspelt.contains(&input.name)
-            })
-            .map(|input| input.name)
-            .collect();
+        let missing: Vec<&str> =
+            required.filter(|name| !self.step.with.may_have(name) && !misspelt.contains(name)).collect();
         if !missing.is_empty() {
             let finding = out
                 .report(

@@ -13,9 +13,11 @@ fn check(cx: &Context, out: &mut Findings) {
 
 fn check_steps(steps: &Steps, cx: &Context, out: &mut Findings) {
     // In an action, `./` is the workspace of whichever repository uses it.
-    let mut is_workspace_known = cx.file.workflow().is_some_and(|workflow| {
-        !workflow.is_callable() || cx.project.callers(cx.file.path(), |_| true).next().is_some()
-    });
+    let has_local = steps.list.iter().any(|step| step.uses.is_some_and(|uses| uses.local_path().is_some()));
+    let mut is_workspace_known = has_local
+        && cx.file.workflow().is_some_and(|workflow| {
+            !workflow.is_callable() || cx.project.callers(cx.file.path(), |_| true).next().is_some()
+        });
     for step in &steps.list {
         match step.uses.map(|uses| (uses, uses.target)) {
             Some((uses, Target::Malformed)) => malformed(uses, out),
@@ -32,7 +34,7 @@ fn check_steps(steps: &Steps, cx: &Context, out: &mut Findings) {
             }
             _ => {}
         }
-        is_workspace_known &= leaves_workspace_alone(step);
+        is_workspace_known = is_workspace_known && leaves_workspace_alone(step);
     }
 }
 
