@@ -36,6 +36,11 @@ pub fn keeps_credentials(checkout: &Step) -> Option<bool> {
 
 impl Analysis<'_> {
     pub fn pushes<'s>(&'s self, steps: &[Reached<'s>], job: &Job) -> Vec<Push<'s>> {
+        let may_push = |reached: &Reached| {
+            reached.commands.iter().any(|command| Git::is(command, "push"))
+                || reached.step.action_name().is_some_and(|name| is_one_of(name, &PUSHING_ACTIONS))
+        };
+        let steps = &steps[..steps.iter().rposition(may_push).map_or(0, |last| last + 1)];
         let mut pushes = Vec::new();
         let mut state = None;
         // The user's own runner may hold credentials of its own.

@@ -51,19 +51,23 @@ pub(super) fn run(check: Check, common: &Common) -> Result<Status, String> {
     let update = run.execute(|report| {
         totals.add(report);
         has_failed |= report.error.is_some();
-        report.error.iter().for_each(|error| progress.aside(|| console::complain(error)));
+        if let Some(error) = &report.error {
+            progress.clear();
+            console::complain(error);
+        }
         if let Some(input) = fixed_input.as_mut().filter(|_| report.fixed.is_some()) {
             *input = Arc::clone(&report.source);
         }
         for (reporter, sink) in &mut outputs {
             reporter.file(report, &mut sink.buffer);
             if sink.is_full() {
-                progress.aside(|| sink.flush());
+                progress.clear();
+                sink.flush();
             }
         }
         progress.advance();
     });
-    drop(progress);
+    progress.clear();
     if let Some(input) = fixed_input {
         console::print(input.text())?;
     }

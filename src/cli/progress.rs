@@ -2,44 +2,42 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use console::Term;
 
 const DELAY: Duration = Duration::from_secs(1);
+const REDRAW: Duration = Duration::from_millis(100);
+const WIDTH: usize = 30;
 
 pub(super) struct Progress {
-    start: Instant,
-    total: u64,
-    done: u64,
-    /// Draws on standard error, and only if that is a terminal.
-    bar: Option<ProgressBar>,
+    next_draw: Instant,
+    total: usize,
+    done: usize,
+    /// Standard error, while the bar is on it.
+    terminal: Option<Term>,
 }
 
 impl Progress {
     pub fn new(start: Instant, total: usize) -> Self {
-        Self { start, total: total as u64, done: 0, bar: None }
+        Self { next_draw: start + DELAY, total, done: 0, terminal: None }
     }
 
     pub fn advance(&mut self) {
         self.done += 1;
-        if self.bar.is_none() && self.start.elapsed() > DELAY {
-            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            self.bar = Some(ProgressBar::new(self.total).with_style(style));
+        if Instant::now() < self.next_draw {
+            return;
         }
-        self.bar.iter().for_each(|bar| bar.set_position(self.done));
-    }
-
-    /// Runs `write` with the bar out of the way.
-    pub fn aside(&self, write: impl FnOnce()) {
-        match &self.bar {
-            Some(bar) => bar.suspend(write),
-            None => write(),
+        self.next_draw = Instant::now() + REDRAW;
+        self.terminal = Some(Term::stderr()).filter(Term::is_term);
+        if let Some(terminal) = &self.terminal {
+            let bar = "█".repeat(WIDTH * self.done / self.total);
+            let _ = terminal.write_str(&format!("\r{bar:░<WIDTH$} {}/{} files", self.done, self.total));
         }
     }
-}
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    /// Takes the bar out of the way of other output, until it is next drawn.
+    pub fn clear(&mut self) {
+        if let Some(terminal) = self.terminal.take() {
+            let _ = terminal.clear_line();
+        }
     }
 }

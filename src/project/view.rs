@@ -148,6 +148,19 @@ impl<'a> Project<'a> {
         })
     }
 
+    /// A short cut before a survey: whether a workflow whose text passes `is_wanted` passes `test`.
+    /// It is taken anew for each question, so in a huge repository it finds nothing.
+    pub fn any_workflow(&self, is_wanted: impl Fn(&str) -> bool, test: impl Fn(&File) -> bool) -> bool {
+        let mut sources = self.workflow_sources().filter(|source| is_wanted(source.text()));
+        self.repository.workflows(self.workspace).len() <= MAX_KEPT
+            && sources.any(|source| self.parse(&source).is_some_and(&test))
+    }
+
+    pub fn workflow_sources(&self) -> impl Iterator<Item = Arc<Source>> {
+        let paths = self.repository.workflows(self.workspace);
+        paths.iter().filter_map(|path| self.repository.read(path, self.workspace).ok())
+    }
+
     /// Gathers names from every workflow whose text holds `needle`, once for the repository.
     pub fn survey(&self, needle: &'static str, gather: fn(&File) -> Vec<(String, Span)>) -> Arc<Survey> {
         let mut surveys = self.repository.surveys.lock().unwrap_or_else(PoisonError::into_inner);
@@ -155,7 +168,7 @@ impl<'a> Project<'a> {
             let workflows = self.repository.workflows(self.workspace);
             let finder = memchr::memmem::Finder::new(needle);
             let mut survey = Survey::new();
-            for source in workflows.iter().filter_map(|path| self.repository.read(path, self.workspace).ok()) {
+            for source in self.workflow_sources() {
                 let names = match finder.find(source.text().as_bytes()) {
                     None => continue,
                     Some(_) if workflows.len() > MAX_KEPT => gather(Parsed::of(Arc::clone(&source)).file()),

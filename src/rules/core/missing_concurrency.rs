@@ -20,8 +20,9 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         return;
     }
     let calls = if workflow.is_callable() { calls_leading_here(cx) } else { Vec::new() };
-    let name = group_name(workflow, &calls, cx);
     if trigger.event.name == "pull_request" {
+        // Nearly every commit's files get this note, so it does not read the other workflows in search of a namesake.
+        let name = unique_name(workflow, &calls, cx);
         // A review, say, carries the same number, and must not cancel the run for a commit.
         let events = workflow.triggers.iter().filter(|other| other.event.name.starts_with("pull_request"));
         let event = if events.count() > 1 { "-${{ github.event_name }}" } else { "" };
@@ -35,6 +36,11 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
         .fix(Unsafe, insert(workflow, &group, "true", &calls, cx));
         return;
     }
+    let name = if can_use_its_name(workflow, cx) {
+        "${{ github.workflow }}".into()
+    } else {
+        unique_name(workflow, &calls, cx)
+    };
     let has_other_triggers =
         workflow.triggers.iter().any(|trigger| !matches!(trigger.event.name, "schedule" | "workflow_dispatch"));
     let is_alone = !has_other_triggers && workflow.has_known_triggers && workflow.schedule.len() == 1;
@@ -68,13 +74,14 @@ fn calls_leading_here<'a>(cx: &'a Context) -> Vec<(&'a File<'a>, &'a Job<'a>)> {
     calls
 }
 
-/// `github.workflow` is the caller's name in a called workflow, so where calls or other groups
-/// are involved it could deadlock, and a name that nothing else uses is taken.
-fn group_name(workflow: &Workflow, calls: &[(&File, &Job)], cx: &Context) -> String {
+/// `github.workflow` is the caller's name in a called workflow, so where calls or other groups are involved it could deadlock.
+fn can_use_its_name(workflow: &Workflow, cx: &Context) -> bool {
     let is_simple = workflow.jobs.iter().all(|job| job.uses.is_none() && job.concurrency.is_none());
-    if is_simple && !workflow.is_callable() && !has_namesake(workflow, cx) {
-        return "${{ github.workflow }}".into();
-    }
+    is_simple && !workflow.is_callable() && !has_namesake(workflow, cx)
+}
+
+/// A group's name, after the file's, that nothing else uses.
+fn unique_name(workflow: &Workflow, calls: &[(&File, &Job)], cx: &Context) -> String {
     let stem = cx.file.file_name().rsplit_once('.').map_or("workflow", |(stem, _)| stem);
     let stem: String = stem.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
     let mut name = format!("{}-workflow", stem.trim_start_matches('-').trim_end_matches("-workflow"));
@@ -90,16 +97,16 @@ fn group_name(workflow: &Workflow, calls: &[(&File, &Job)], cx: &Context) -> Str
 /// Whether another workflow has the same `name`, and so the same `github.workflow`. None is parsed for this.
 fn has_namesake(workflow: &Workflow, cx: &Context) -> bool {
     let Some(name) = workflow.name else { return false };
-    let (repository, workspace) = (cx.project.repository, cx.project.workspace);
+
     let has_the_name = |text: &str| {
         let written = text.trim_start_matches(BOM).lines().find_map(|line| line.strip_prefix("name:"));
         let written = written.and_then(|written| written.split(" #").next());
         written.is_some_and(|written| written.trim().trim_matches(['"', '\'']).eq_ignore_ascii_case(name.value))
     };
-    let paths = repository.workflows(workspace);
-    let others = paths.iter().filter(|path| path.as_os_str() != cx.file.path().as_os_str());
-    paths.len() > MAX_COMPARED
-        || others.filter_map(|path| repository.read(path, workspace).ok()).any(|other| has_the_name(other.text()))
+    let mut others =
+        cx.project.workflow_sources().filter(|other| other.path().as_os_str() != cx.file.path().as_os_str());
+    cx.project.repository.workflows(cx.project.workspace).len() > MAX_COMPARED
+        || others.any(|other| has_the_name(other.text()))
 }
 
 fn insert(workflow: &Workflow, group: &str, cancel: &str, calls: &[(&File, &Job)], cx: &Context) -> Edits {

@@ -19,6 +19,11 @@ fn check(cx: &Context, out: &mut Findings) {
     for (name, span) in
         watched_names(cx.file).filter(|(name, _)| !name.is_empty() && !name.contains(['*', '?', '+', '[', '\\', '!']))
     {
+        // The usual case needs no parse of every workflow.
+        let writes_the_name = |text: &str| text.contains(name);
+        if cx.project.any_workflow(writes_the_name, |file| run_name(file) == name) {
+            continue;
+        }
         let known = cx.project.survey("", |file| {
             // A file that we cannot read may have any name.
             let name =
