@@ -40,6 +40,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Lint workflows and actions (the default)
     Check(Check),

@@ -26,11 +26,10 @@ pub(super) fn run(check: Check, common: &Common) -> Result<Status, String> {
     let piped = read_standard_input(&check, &options)?;
     let workspace = Workspace::with_overlay(piped.clone());
     let paths = piped.as_ref().map_or_else(|| check.paths.clone(), |source| vec![source.path().to_owned()]);
-    let plan = Plan::new(
-        &Request { paths, changed_since: check.changed_since.clone(), threads: common.threads() },
-        &options,
-        &workspace,
-    );
+    // Counting the cores reads several files, which is a waste for one workflow.
+    let is_one_file = matches!(&paths[..], [only] if paths::is_yaml(only)) && !options.wants_shellcheck;
+    let threads = if is_one_file { 1 } else { common.threads() };
+    let plan = Plan::new(&Request { paths, changed_since: check.changed_since.clone(), threads }, &options, &workspace);
     plan.errors.iter().for_each(|error| console::complain(error));
 
     // An editor that pipes a file through `--fix` takes standard output as its new text.
