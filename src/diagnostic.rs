@@ -168,11 +168,12 @@ impl Finding {
 
     /// Offers `meant` as the right spelling of the text under the finding.
     ///
-    /// Only a slip of case or separator is safe: any other near miss is a guess.
+    /// A near miss is safe, unless the name is so short, or its numbers so differ, that another may have been meant.
     pub fn did_you_mean(&mut self, written: &str, meant: &str) -> &mut Self {
         let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
-        let is_certain =
-            letters(written) == letters(meant) || crate::text::is_near(written, meant) && written.len() > 3;
+        let has_same_digits = written.matches(char::is_numeric).eq(meant.matches(char::is_numeric));
+        let is_certain = letters(written) == letters(meant)
+            || crate::text::is_near(written, meant) && written.len() > 3 && has_same_digits;
         let applicability = if is_certain { Applicability::Safe } else { Applicability::Unsafe };
         self.help(format!("did you mean {}?", Code(meant)));
         // Escapes or line breaks make the written text differ from its value.

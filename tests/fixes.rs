@@ -73,7 +73,7 @@ mod styles {
 
     #[test]
     fn a_section_follows_every_form_of_on() {
-        let group = "group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}";
+        let group = "group: test-workflow-${{ github.event.pull_request.number || github.run_id }}";
         let block = format!("concurrency:\n  {group}\n  cancel-in-progress: true\n");
         for on in ["on: pull_request", "on: [push, pull_request] # c", "on: {pull_request: }", "'on':\n  pull_request:"]
         {

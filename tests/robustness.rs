@@ -119,7 +119,7 @@ fn workflows_and_actions_that_call_each_other_are_reported() {
         (WORKFLOW, &FIXTURES[0].replace("run: make test", "uses: ./.github/c")),
     ]);
     let errors = repo.run(&["--format=concise", "--min-severity=error"]).stdout;
-    assert!(errors.contains("workflows/a.yml:4:") && errors.contains("workflows/b.yml:4:"), "{errors}");
+    assert!(errors.contains("workflows/a.yml:4:") && errors.contains("c/action.yml:6:"), "{errors}");
 }
 
 #[test]

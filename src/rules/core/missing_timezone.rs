@@ -15,6 +15,9 @@ struct Evidence {
     time: Option<Time>,
 }
 
+/// An entry's twin for the other season is sought among this many.
+const MAX_COMPARED: usize = 64;
+
 /// What the workflow as a whole says, for entries that say nothing themselves.
 #[derive(Default)]
 struct Hints {
@@ -144,7 +147,7 @@ fn seasonal_twin(cron: &Cron, cx: &Context) -> Option<Evidence> {
     if cron.month.is_all() {
         return None;
     }
-    let (twin, _) = cx.sound_entries().find(|(other, twin)| {
+    let (twin, _) = cx.sound_entries().take(MAX_COMPARED).find(|(other, twin)| {
         let covers_the_rest =
             !twin.month.is_all() && (1..=12).all(|month| cron.month.has(month) || twin.month.has(month));
         other.timezone.is_none() && is_an_hour_off(cron, twin) && covers_the_rest

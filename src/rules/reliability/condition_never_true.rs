@@ -43,6 +43,11 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
             code_list(triggers.map(|trigger| trigger.event.name), "and")
         )),
     );
+    // With every trigger but the manual one taken out, the workflow is parked, or a template.
+    let is_parked = cx.scenarios().all(|scenario| scenario.is_on("workflow_dispatch"));
+    if is_parked && site.step.is_some() {
+        finding.severity(Note);
+    }
     let is_filtered = condition.paths().any(|path| path.is_any(&["github.event.action", "github.ref"]));
     let missing = if is_filtered { "trigger, `types` or `branches`" } else { "trigger" };
     finding.help(format!("add the {missing} that it is meant for, or remove the {what}"));

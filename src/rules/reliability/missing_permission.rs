@@ -102,7 +102,7 @@ fn grant(scope: &str, granted: Permissions, job: &Job, cx: &Context) -> Edits {
                 .iter()
                 .filter(|entry| entry.name() != scope)
                 .map(|entry| (entry.name(), New::Text(entry.value.text().unwrap_or_default())));
-            let at = crate::rule::fixes::after_last_of(job.section, &["runs-on", "timeout-minutes", "uses"]);
+            let at = crate::rule::fixes::after_last_of(job.section, &["runs-on", "uses"]);
             editor.insert(
                 job.section.node,
                 at,

@@ -23,7 +23,11 @@ const LAUNCHERS: Words = Words(
 
 fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
     let Some(run) = step.run else { return };
-    if run.node.style() != Some(Style::Literal) && run.node.scalar().is_some_and(|scalar| scalar.raw().contains('\n')) {
+    // A tool that writes YAML wraps long lines in double quotes, with a backslash at each break.
+    let is_wrapped =
+        |raw: &str| run.node.style() == Some(Style::DoubleQuoted) && raw.lines().any(|line| line.ends_with('\\'));
+    let is_folded = run.node.scalar().is_some_and(|scalar| scalar.raw().contains('\n') && !is_wrapped(scalar.raw()));
+    if is_folded && run.node.style() != Some(Style::Literal) {
         folded_lines(script, run, cx, out);
     }
     for command in script.commands {
@@ -120,13 +124,16 @@ fn looks_like_command(command: &Command, previous: Option<&Word>, word: &Word, n
         || command.program != "npm" && command.texts().next() == Some("run");
     let is_awaited = previous.is_some_and(|previous| previous.text.starts_with('-') && !previous.text.contains('='));
     let takes_names = command.texts().any(|text| matches!(text, "install" | "add"));
+    // Among packages, a dot is part of a version.
+    let is_file_name = |text: &str| {
+        text.contains('.') && (!takes_names || [".py", ".sh", ".js"].iter().any(|end| text.ends_with(end)))
+    };
     let has_arguments = next.is_some_and(|next| {
         COMMON_VERBS.has(next.text)
             || matches!(word.text, "cd" | "echo" | "export")
             || next.text.starts_with('-')
             || next.text.contains('/')
-// Among packages, a dot is part of a version.
-|| next.text.contains('.') && (!takes_names || [".py", ".sh", ".js"].iter().any(|end| next.text.ends_with(end)))
+            || is_file_name(next.text)
     });
     match () {
         _ if !may_start_command(word, command) => false,

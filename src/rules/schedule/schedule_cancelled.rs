@@ -1,4 +1,4 @@
-use crate::analysis::{Analysis, Scenario};
+use crate::analysis::{Analysis, Scenario, is_title_or_group};
 use crate::data::runners::HOSTED_LIMIT;
 use crate::glob::Glob;
 use crate::model::{Concurrency, File, Text, Trigger};
@@ -9,6 +9,8 @@ pub static RULE: Rule = rule!("schedule-cancelled", Schedule, Warning, [OnWorkfl
 
 /// A scheduled run is often this many minutes late, which brings it that much nearer to the next.
 const USUAL_DELAY: f64 = 60.0;
+/// On a busy day, a job with a longer timeout than this may never get to its end.
+const LONG_JOB: f64 = 30.0;
 
 fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
     for (job, concurrency) in groups(workflow).filter(|_| !workflow.schedule.is_empty()) {
@@ -28,11 +30,21 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             "push" => !name.contains("‹default branch›") || reaches_default_branch(trigger),
             _ => true,
         };
-        let routine = rivals.filter_map(|rival| rival.trigger.filter(is_routine));
-        if let Some(trigger) = routine.min_by_key(|trigger| trigger.event.name != "push") {
-            out.report(group.span(), format!("a `{}` run lands in the scheduled run's group and cancels it, so the scheduled work may never finish", trigger.event.name))
-                .related(trigger.name.focus(), "this trigger cancels it")
-                .help("add `${{ github.event_name }}` to the group");
+        let routine = rivals.filter_map(|rival| Some((rival, rival.trigger.filter(is_routine)?)));
+        if let Some((rival, trigger)) = routine.min_by_key(|(_, trigger)| trigger.event.name != "push") {
+            let (severity, result) = if is_redone(workflow, scheduled, rival, cx) {
+                (Note, "and does the same work in its place")
+            } else {
+                (Warning, "so the scheduled work may never finish")
+            };
+            let event = trigger.event.name;
+            out.report(
+                group.span(),
+                format!("a `{event}` run lands in the scheduled run's group and cancels it, {result}"),
+            )
+            .severity(severity)
+            .related(trigger.name.focus(), "this trigger cancels it")
+            .help("add `${{ github.event_name }}` to the group");
         } else if let Some(other) = other_workflow(group, &name, cx) {
             out.report(
                 group.span(),
@@ -44,6 +56,22 @@ fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
             check_own_next_run(job, scheduled, concurrency, cx, out);
         }
     }
+}
+
+/// Whether this is ordinary CI, in which the push that cancels a short run with no writes checks all the same things.
+fn is_redone(workflow: &Workflow, scheduled: Scenario, rival: Scenario, cx: &Context) -> bool {
+    let is_ci = workflow.has_trigger("pull_request") && rival.is_on("push");
+    let tells_events_apart = || {
+        let mut paths =
+            cx.file.sites.iter().filter(|site| !is_title_or_group(site)).flat_map(|site| site.template.paths());
+        paths.any(|path| path.is_any(&["github.event_name", "github.event.schedule"]))
+    };
+    let may_lose_work = |job: &Job| {
+        job.timeout.and_then(|timeout| timeout.node.as_number()).is_some_and(|minutes| minutes > LONG_JOB)
+            || scheduled.runs(job.index) != rival.runs(job.index)
+            || cx.first_write(job, |_| true).is_some()
+    };
+    is_ci && !tells_events_apart() && !workflow.jobs.iter().any(may_lose_work)
 }
 
 fn groups<'a>(workflow: &'a Workflow<'a>) -> impl Iterator<Item = (Option<&'a Job<'a>>, Concurrency<'a>)> {

@@ -1,7 +1,8 @@
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::model::{Steps, Target, Uses};
-use crate::project::Lookup;
+use crate::project::{Lookup, MAX_CALL_DEPTH};
 use crate::rule::prelude::*;
 use crate::text::nearest;
 
@@ -34,8 +35,33 @@ fn check_steps(steps: &Steps, cx: &Context, out: &mut Findings) {
             }
             _ => {}
         }
+        if let Some(uses) = step.uses.filter(|_| cx.file.action().is_some() && leads_back(step, cx)) {
+            out.report(
+                uses.text.span(),
+                "this step leads back to its own action, so the job fails at GitHub's limit on nesting",
+            )
+            .help("move the steps that both need into a third action");
+        }
         is_workspace_known = is_workspace_known && leaves_workspace_alone(step);
     }
+}
+
+/// Whether a step of an action uses that action again, through steps that no condition can stop.
+fn leads_back(step: &Step, cx: &Context) -> bool {
+    let used_by = |step: &Step| cx.project.action_of(step).filter(|_| step.condition.is_none());
+    let (mut level, mut seen) = (Vec::from_iter(used_by(step)), HashSet::new());
+    for _ in 0..MAX_CALL_DEPTH {
+        if level.iter().any(|action| action.path() == cx.file.path()) {
+            return true;
+        }
+        level = level
+            .iter()
+            .filter(|action| seen.insert(action.path()))
+            .flat_map(|action| action.steps())
+            .filter_map(used_by)
+            .collect();
+    }
+    false
 }
 
 fn leaves_workspace_alone(step: &Step) -> bool {

@@ -120,6 +120,10 @@ impl<'a> Checker<'a, '_, '_> {
             finding.help = help.map(Into::into);
             if let Some(meant) = meant {
                 finding.did_you_mean(name, &meant);
+                // The step would get a secret that it has never had.
+                if whole.is_in_context(&["secrets"]) {
+                    finding.needs_review();
+                }
             } else if is_optional {
                 finding.severity(Note);
             }
