@@ -89,6 +89,16 @@ fn a_wrong_indent_is_blamed_on_its_own_line() {
 }
 
 #[test]
+fn a_blank_that_is_no_space_is_named() {
+    for (space, other) in
+        [("name: N", "name:\u{a0}N"), ("    runs-on", "\u{a0}\u{a0}\u{a0}\u{a0}runs-on"), ("- run", "-\u{a0}run")]
+    {
+        let found = findings(&FIXTURES[0].replace(space, other));
+        assert!(found.iter().any(|finding| finding.1.contains("U+00A0") && finding.2 == "\u{a0}"), "{found:?}");
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let bomb = (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1));
     let step = |line: String| format!("on: push\njobs:\n  a:\n    runs-on: x\n    steps:\n      - run: {line}\n");

@@ -1,7 +1,7 @@
 //! Spreads work over threads and hands the results on in order.
 
 use std::collections::BTreeMap;
-use std::sync::{Barrier, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 
 /// Calls `work` on each item, on up to `threads` threads, and `take` on each result in the items' order.
@@ -23,16 +23,17 @@ pub fn for_each_in_order<T, R: Send>(
     };
     // The bound keeps results from piling up behind a slow reader of the output.
     let (sender, receiver) = mpsc::sync_channel(threads * 16);
-    // A new thread can queue behind its parent for milliseconds. One that is woken gets an idle core at once.
-    let start = &Barrier::new(threads);
     thread::scope(|scope| {
-        for sender in vec![sender; threads - 1] {
-            scope.spawn(move || {
-                start.wait();
+        let (starting, all_started) = mpsc::channel::<()>();
+        for (sender, starting) in vec![(sender, starting); threads - 1] {
+            // If the system has no thread to give, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                drop(starting);
                 std::iter::from_fn(claim).try_for_each(|result| sender.send(result).ok())
             });
         }
-        start.wait();
+        // A new thread can queue behind its parent for milliseconds, while one that is woken gets an idle core at once.
+        let _ = all_started.recv();
         let receiver = receiver;
         let mut ready = BTreeMap::new();
         for index in 0..count {

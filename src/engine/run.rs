@@ -1,52 +1,21 @@
-//! A whole run: finds the files, then lints and fixes them in batches that share a repository.
+//! Lints and fixes the files of a plan.
 
-use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::parallel::for_each_in_order;
-use super::{BaselineUpdate, Linted, Linter, Options, Setup, write};
-
+use super::{BaselineUpdate, Home, Linted, Linter, Options, Plan, write};
 use crate::diagnostic::{Applicability, Finding, Severity};
 use crate::model::{File, Parsed};
 use crate::project::shellcheck::ShellCheck;
-use crate::project::{Discovery, Project, Target, Workspace, git};
+use crate::project::{Project, Target, Workspace};
 use crate::source::Source;
 use crate::yaml::Places;
-
-/// This many files of a repository are parsed once between them, and freed together.
-const FILES_PER_PROJECT: usize = 128;
-/// Below this many files, starting a thread costs more than it saves.
-const MIN_FILES_FOR_THREADS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct FixMode {
     pub limit: Applicability,
     /// Otherwise the new text is only reported.
     pub writes: bool,
-}
-
-pub struct Request {
-    pub paths: Vec<PathBuf>,
-    pub changed_since: Option<String>,
-    pub threads: usize,
-}
-
-/// A repository of the run, with its config and baseline.
-pub struct Home {
-    pub discovery: Discovery,
-    pub setup: Setup,
-}
-
-/// What is to be linted.
-pub struct Plan {
-    pub homes: Vec<Home>,
-    /// Sorted as reports show them: each file's displayed path, its home's index, and the file.
-    pub targets: Vec<(String, usize, Target)>,
-    /// What kept a path or a repository out.
-    pub errors: Vec<String>,
-    threads: usize,
 }
 
 pub struct FileReport {
@@ -64,87 +33,6 @@ pub struct FileReport {
     pub error: Option<String>,
     /// Whether it was linted in full, rather than as the caller of another file.
     pub is_whole: bool,
-}
-
-impl Plan {
-    pub fn new(request: &Request, options: &Options, workspace: &Workspace) -> Self {
-        let (found, errors) = Discovery::find(&request.paths, &options.cwd, workspace);
-        let mut plan = Plan { homes: Vec::new(), targets: Vec::new(), errors, threads: request.threads };
-        let mut prepared = Vec::new();
-        for_each_in_order(
-            &found,
-            request.threads,
-            |discovery| prepare(discovery, request, options, workspace),
-            |result| prepared.push(result),
-        );
-        for (discovery, result) in found.into_iter().zip(prepared) {
-            match result {
-                Ok((setup, targets)) => {
-                    plan.targets.extend(targets.into_iter().map(|(path, target)| (path, plan.homes.len(), target)));
-                    plan.homes.push(Home { discovery, setup });
-                }
-                Err(error) if plan.errors.contains(&error) => {}
-                Err(error) => plan.errors.push(error),
-            }
-        }
-        plan.targets.sort_by(|a, b| a.0.cmp(&b.0));
-        plan.targets.dedup_by(|a, b| a.0 == b.0);
-        plan
-    }
-
-    /// Calls `work` on each batch of targets, with the project that they share, and `take` on the results in order.
-    pub fn for_each_batch<R: Send>(
-        &self,
-        workspace: &Workspace,
-        work: impl Fn(&Home, &Project, &[(String, usize, Target)]) -> R + Sync,
-        take: impl FnMut(R),
-    ) {
-        let threads = if self.targets.len() < MIN_FILES_FOR_THREADS { 1 } else { self.threads };
-        // Files that share a project are handed out in batches that shrink toward the end, so that the threads end together.
-        let (mut batches, mut left) = (Vec::new(), self.targets.len());
-        let of_homes = self.targets.chunk_by(|a, b| a.1 == b.1);
-        for mut files in of_homes.flat_map(|of_one_home| of_one_home.chunks(FILES_PER_PROJECT)) {
-            let home = &self.homes[files[0].1];
-            let project = Arc::new(Project::new(&home.discovery.repository, workspace));
-            while !files.is_empty() {
-                let size = if threads > 1 { left.div_ceil(threads * 4).min(files.len()) } else { files.len() };
-                batches.push((home, Arc::clone(&project), &files[..size]));
-                (files, left) = (&files[size..], left - size);
-            }
-        }
-        for_each_in_order(batches, threads, |(home, project, batch)| work(home, &project, batch), take);
-    }
-}
-
-fn prepare(
-    discovery: &Discovery,
-    request: &Request,
-    options: &Options,
-    workspace: &Workspace,
-) -> Result<(Setup, Vec<(String, Target)>), String> {
-    let repository = &discovery.repository;
-    let setup = Setup::load(repository, workspace, options)?;
-    let mut targets = discovery
-        .targets(workspace)
-        .map_err(|error| format!("cannot read {}: {error}", options.display(&repository.workflows_folder())))?;
-    let mut removed = Vec::new();
-    if let Some(revision) = &request.changed_since {
-        let changed = git::base_commit(&repository.root, revision)
-            .and_then(|commit| git::changed_since(&repository.root, &commit));
-        let changed: HashSet<PathBuf> =
-            changed.map_err(|cause| format!("--changed-since in {}: {cause}", options.display(&repository.root)))?;
-        targets.retain(|target| changed.contains(&target.path));
-        removed.extend(changed.into_iter().filter(|path| !workspace.exists(path)));
-    }
-    if !discovery.is_whole() || request.changed_since.is_some() {
-        let users = discovery
-            .users_of(targets.iter().map(|target| &target.path).chain(&removed).map(PathBuf::as_path), workspace);
-        targets.extend(users);
-    }
-    if !setup.settings.excluded.is_empty() {
-        targets.retain(|target| !setup.settings.excludes(&repository.name_of(&target.path)));
-    }
-    Ok((setup, targets.into_iter().map(|target| (options.display(&target.path), target)).collect()))
 }
 
 pub struct Run<'a> {
@@ -197,8 +85,8 @@ impl Run<'_> {
         let linter = Linter { project, setup: &home.setup, options: self.options };
         let files =
             batch.iter().filter_map(|(_, _, target)| project.parse(&home.discovery.read(target, self.workspace).ok()?));
-        let processes = if self.plan.targets.len() < MIN_FILES_FOR_THREADS { self.plan.threads } else { 1 };
-        let shellcheck_error = linter.run_shellcheck(files, processes).err();
+
+        let shellcheck_error = linter.run_shellcheck(files, self.plan.cores_per_batch()).err();
         let reports = batch.iter().map(|(path, _, target)| {
             let failure = |error: String| FileReport {
                 error: Some(error),

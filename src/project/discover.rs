@@ -59,10 +59,6 @@ impl Discovery {
         self.is_whole
     }
 
-    pub fn named_files(&self) -> usize {
-        self.files.len()
-    }
-
     /// Reads a target. Only a loose file that the user named may be a link to anywhere.
     pub fn read(&self, target: &Target, workspace: &Workspace) -> Result<Arc<Source>, ReadError> {
         if target.is_named && self.repository.is_loose {

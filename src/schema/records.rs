@@ -15,6 +15,8 @@ impl<'a> Validator<'a> {
             if entry.name() == "<<" {
                 self.error_of(yaml::RULE, entry.key.span, "GitHub does not support YAML's merge key `<<`")
                     .help("write the keys out, or let an alias stand for the whole value");
+            } else if entry.name().starts_with(yaml::is_false_space) && entry.key.style() == Some(yaml::Style::Plain) {
+                self.found.problems.push(yaml::false_space_at(entry.key.span.start(), entry.name()));
             } else if entry.name().is_empty() {
                 self.error(entry.key.focus(), format!("a key must be text, and this one is {}", entry.key.describe()));
             }

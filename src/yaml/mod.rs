@@ -14,6 +14,7 @@ pub use node::{Comment, Data, Document, Entry, Node};
 pub use place::Places;
 pub use recover::load;
 pub use scalar::{Kind, Scalar, Style, parse_number, resolve};
+pub use syntax_error::{false_space_at, is_false_space};
 
 /// The rule under which this layer's problems are reported.
 pub const RULE: &str = "yaml-syntax";

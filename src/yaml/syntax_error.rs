@@ -2,6 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
+use super::indentation::indent_of;
 use crate::diagnostic::{Finding, Severity};
 use crate::source::{Source, Span};
 
@@ -23,9 +24,10 @@ pub(super) fn forgivable(error: &ScanError, open_flow: Option<usize>) -> Option<
 /// Whether a line that starts in the wrong column can cause this error.
 pub(super) fn may_be_indentation(source: &Source, error: &ScanError) -> bool {
     use ErrorKind::*;
-    let before =
-        source.before_on_line(source.text().floor_char_boundary(error.marker().byte_offset().unwrap_or_default()));
+    let at = source.text().floor_char_boundary(error.marker().byte_offset().unwrap_or_default());
+    let before = source.before_on_line(at);
     match error.kind() {
+        _ if false_space(source, source.line_of(at)).is_some() => false,
         RecursionLimitExceeded | UnknownQuotedScalarEscape => false,
         MappingValueNotAllowed => !before.contains(": "),
         kind => !is_tab(kind) && before.trim_start_matches([' ', '-']).is_empty(),
@@ -44,6 +46,9 @@ pub(super) fn describe(source: &Source, error: &ScanError, open_flow: Option<usi
     use ErrorKind::*;
     let text = source.text();
     let mut at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or_default());
+    if let Some(finding) = false_space(source, source.line_of(at)) {
+        return finding;
+    }
     let before = source.before_on_line(at);
     let starts_line = before.trim_start_matches([' ', '-']).is_empty();
     let (message, help): (String, _) = match error.kind() {
@@ -108,6 +113,30 @@ pub(super) fn describe(source: &Source, error: &ScanError, open_flow: Option<usi
     let span = Span::new(at, text.ceil_char_boundary(at + token.len().max(1)));
     let mut finding = Finding::new(super::RULE, Severity::Error, span, message);
     finding.help = help.map(Into::into);
+    finding
+}
+
+/// A blank that YAML takes for text, where it needs a space: on the failing line, or on the last one before it.
+fn false_space(source: &Source, error_line: usize) -> Option<Finding> {
+    let lines = (1..=error_line).rev().map(|line| source.line(line));
+    lines.filter(|line| indent_of(line).is_some()).take(2).find_map(|line| {
+        let content = line.trim_start_matches([' ', '-']);
+        let after_key = content.split_once(':').map_or("", |(_, rest)| rest);
+        let place = [content, after_key].into_iter().find(|text| text.starts_with(is_false_space))?;
+        Some(false_space_at(Span::of_slice(source.text(), place).start(), place))
+    })
+}
+
+pub fn is_false_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+}
+
+/// `text` stands at `offset`, and starts with such a blank.
+pub fn false_space_at(offset: usize, text: &str) -> Finding {
+    let blank = text.chars().next().unwrap_or_default();
+    let message = format!("this blank is U+{:04X}, which YAML reads as text and not as a space", u32::from(blank));
+    let mut finding = Finding::new(super::RULE, Severity::Error, Span::new(offset, offset + blank.len_utf8()), message);
+    finding.help("type plain spaces; text that is copied from a web page or a chat often has these");
     finding
 }
 
