@@ -22,8 +22,9 @@ impl Analysis<'_> {
     /// Whether another workflow of the repository starts when this one ends.
     pub fn is_watched(&self) -> bool {
         let watched = self.project.survey("workflow_run", |file| {
-            watched_names(file).map(|(name, span)| (name.to_lowercase(), span)).collect()
+            let key = |name: &str| if name.contains('*') { "*".into() } else { name.to_lowercase() };
+            watched_names(file).map(|(name, span)| (key(name), span)).collect()
         });
-        watched.contains_key(&run_name(self.file).to_lowercase()) || watched.keys().any(|name| name.contains('*'))
+        watched.contains_key(&run_name(self.file).to_lowercase()) || watched.contains_key("*")
     }
 }

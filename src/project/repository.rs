@@ -1,6 +1,6 @@
 //! One repository: where its files are, and which of them mention which.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -15,7 +15,7 @@ use crate::source::Source;
 /// Folders that hold no repository of the user's, and are costly to walk.
 pub(super) const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "target"];
 
-pub(super) type Survey = HashMap<String, Vec<Mention>>;
+pub(super) type Survey = BTreeMap<String, Vec<Mention>>;
 
 pub struct Repository {
     pub root: PathBuf,

@@ -5,7 +5,7 @@ pub mod phrase;
 mod suggest;
 
 pub use named::Named;
-pub use suggest::{is_near, nearest};
+pub use suggest::{MAX_CANDIDATES, is_near, nearest};
 
 /// Whether `text` holds `needle`, ignoring ASCII case.
 pub fn contains_ignore_case(text: &str, needle: &str) -> bool {

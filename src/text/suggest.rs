@@ -1,7 +1,7 @@
 //! "Did you mean": the valid spelling nearest to a slip.
 
 /// More candidates than this are not searched, so that many slips among many names stay linear.
-const MAX_CANDIDATES: usize = 700;
+pub const MAX_CANDIDATES: usize = 700;
 const MAX_LENGTH: usize = 100;
 
 /// The candidate that `written` most likely meant, if one is close.

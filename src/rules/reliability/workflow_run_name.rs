@@ -1,8 +1,13 @@
 use crate::analysis::watchers::{run_name, watched_names};
+use crate::model::File;
+use crate::project::paths::is_yaml;
 use crate::rule::prelude::*;
-use crate::text::nearest;
+use crate::text::{MAX_CANDIDATES, nearest};
 
 pub static RULE: Rule = rule!("workflow-run-name", Reliability, Warning, [OnFile(check)]);
+
+/// Stands for the name of a file that we cannot read.
+const ANY_NAME: &str = "";
 
 /// Workflows that GitHub runs with no file in the repository.
 const BUILT_IN: [&str; 7] = [
@@ -16,52 +21,46 @@ const BUILT_IN: [&str; 7] = [
 ];
 
 fn check(cx: &Context, out: &mut Findings) {
-    for (name, span) in
-        watched_names(cx.file).filter(|(name, _)| !name.is_empty() && !name.contains(['*', '?', '+', '[', '\\', '!']))
-    {
+    let repository = cx.project.repository;
+    let is_pattern = |name: &str| name.contains(['*', '?', '+', '[', '\\', '!']);
+    for (name, span) in watched_names(cx.file).filter(|(name, _)| !name.is_empty() && !is_pattern(name)) {
+        let lower = name.to_lowercase();
+        let is_alone = repository.is_loose || repository.workflows(cx.project.workspace).len() < 2;
         // The usual case needs no parse of every workflow.
-        let writes_the_name = |text: &str| text.contains(name);
-        if cx.project.any_workflow(writes_the_name, |file| run_name(file) == name) {
+        let is_found = || cx.project.any_workflow(|text| text.contains(name), |file| run_name(file) == name);
+        if is_alone || BUILT_IN.iter().any(|built_in| lower.starts_with(built_in)) || is_found() {
             continue;
         }
         let known = cx.project.survey("", |file| {
-            // A file that we cannot read may have any name.
-            let name =
-                if file.workflow().is_some() && !file.document.is_damaged { run_name(file) } else { String::new() };
-            vec![
-                (name.to_lowercase(), Span::default()),
-                (format!("/{}", file.file_name()), Span::default()),
-                (format!("\n{name}"), Span::default()),
-            ]
+            let is_readable = file.workflow().is_some() && !file.document.is_damaged;
+            vec![(if is_readable { run_name(file).to_lowercase() } else { ANY_NAME.into() }, Span::default())]
         });
-        let lower = name.to_lowercase();
-        let is_alone =
-            cx.project.repository.is_loose || cx.project.repository.workflows(cx.project.workspace).len() < 2;
-        if is_alone
-            || known.contains_key(&lower)
-            || known.contains_key("")
-            || BUILT_IN.iter().any(|built_in| lower.starts_with(built_in))
-        {
+        if known.contains_key(&lower) || known.contains_key(ANY_NAME) {
             continue;
         }
         let finding = out.report(
             span,
             format!("no workflow of this repository is named {}, so its end never starts this one", Code(name)),
         );
-        let mut names: Vec<&str> = known.keys().filter_map(|key| key.strip_prefix('\n')).collect();
-        names.sort_unstable();
-        let by_file =
-            ["", ".yml", ".yaml"].iter().find_map(|extension| known.get(&format!("/{name}{extension}"))?.first());
-        let by_file = by_file.and_then(|mention| cx.project.parse(&mention.source)).map(run_name);
-        match by_file
-            .as_deref()
-            .or_else(|| nearest(name, names.iter().copied()))
-            .or_else(|| names.iter().copied().find(|known| known.starts_with(name)))
-        {
-            Some(meant) => finding.did_you_mean(name, meant).fix(Unsafe, edit(span, meant, cx)),
+        let names = || known.keys().map(String::as_str);
+        let by_name = || {
+            let near = nearest(name, names())
+                .or_else(|| names().take(MAX_CANDIDATES).find(|known| known.starts_with(&lower)))?;
+            cx.project.parse(&known[near].first()?.source)
+        };
+        match named_by_file(name, cx).or_else(by_name).map(run_name) {
+            Some(meant) => finding.did_you_mean(name, &meant).fix(Unsafe, edit(span, &meant, cx)),
             None => finding.help("write the other workflow's `name:`"),
         };
     }
+}
+
+/// The workflow whose file is named, where its `name:` should be.
+fn named_by_file<'a>(name: &str, cx: &'a Context) -> Option<&'a File<'a>> {
+    let path = |extension| cx.project.repository.resolve(&format!(".github/workflows/{name}{extension}"));
+    ["", ".yml", ".yaml"]
+        .into_iter()
+        .find_map(|extension| cx.project.file(&path(extension).filter(|path| is_yaml(path))?))
 }
 
 fn edit(span: Span, meant: &str, cx: &Context) -> crate::diagnostic::Edits {

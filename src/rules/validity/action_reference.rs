@@ -4,7 +4,7 @@ use std::path::Path;
 use crate::model::{Steps, Target, Uses};
 use crate::project::{Lookup, MAX_CALL_DEPTH};
 use crate::rule::prelude::*;
-use crate::text::nearest;
+use crate::text::{MAX_CANDIDATES, nearest};
 
 pub static RULE: Rule = rule!("action-reference", Validity, Error, [OnFile(check)]);
 
@@ -107,6 +107,7 @@ fn absent(uses: Uses, path: &str, folder: &Path, cx: &Context, out: &mut Finding
     let folders: Vec<String> = repository
         .actions(workspace)
         .iter()
+        .take(MAX_CANDIDATES)
         .filter_map(|manifest| Some(repository.name_of(manifest.parent()?)))
         .collect();
     let named_file =

@@ -5,8 +5,8 @@ use crate::data::permissions::{self, Access};
 use crate::model::{File, InputType, Inputs, Pairs, Permissions, Target, Uses};
 use crate::project::{Lookup, MAX_CALL_DEPTH, paths};
 use crate::rule::prelude::*;
-use crate::text::nearest;
 use crate::text::phrase::code_list;
+use crate::text::{MAX_CANDIDATES, nearest};
 use crate::yaml::Kind;
 
 pub static RULE: Rule = rule!("workflow-call", Validity, Error, [OnJob(check)]);
@@ -43,6 +43,7 @@ fn absent(uses: Uses, path: &Path, cx: &Context, out: &mut Findings) {
     let known: Vec<String> = repository
         .workflows(cx.project.workspace)
         .iter()
+        .take(MAX_CANDIDATES)
         .filter(|known| *known != cx.file.path())
         .map(|known| repository.name_of(known))
         .collect();
