@@ -27,6 +27,8 @@ fn rule_ids_are_completed_but_do_not_swamp_the_help() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(repo.run(&["completions", shell]).stdout.contains("upload-without-always"), "{shell}");
     }
+    let zsh = repo.run(&["completions", "zsh"]).stdout;
+    assert!(zsh.lines().any(|line| line.starts_with("':rule") && line.contains("upload-without-always")));
     assert!(!repo.run(&["check", "--help"]).stdout.contains("upload-without-always"));
 }
 

@@ -25,7 +25,10 @@ pub(super) struct Completions {
 
 pub(super) fn run(completions: Completions, _: &Common) -> Result<Status, String> {
     let mut script = Vec::new();
-    clap_complete::generate(completions.shell, &mut with_rule_ids(Arguments::command()), "wflint", &mut script);
+    let mut command = Arguments::command();
+    // The commands get their options only now.
+    command.build();
+    clap_complete::generate(completions.shell, &mut with_rule_ids(command), "wflint", &mut script);
     console::print(&String::from_utf8_lossy(&script))
 }
 
