@@ -77,7 +77,11 @@ fn skipped_uploads<'a>(steps: &'a Steps<'a>, cx: &'a Context) -> impl Iterator<I
         let mut nodes =
             step.condition.and_then(|condition| condition.template).into_iter().flat_map(|template| template.nodes);
         let asks_for_success = nodes.any(|expr| matches!(expr.kind, Kind::Call(Function::Success, _)));
+        // Scorecard writes its one file as it ends, so after its failure there is nothing to keep.
+        let follows_scorecard =
+            step.index.checked_sub(1).is_some_and(|before| steps.list[before].uses_action("ossf/scorecard-action"));
         follows_fallible_work
+            && !follows_scorecard
             && !asks_for_success
             && scenario.after(Outcome::Failure).allows(step.condition).is_no()
             && scenario.after(Outcome::Success).allows(step.condition).is_possible()
