@@ -37,7 +37,7 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
                 .following(command)
                 .all(|later| later.joint == Joint::And || later.index + 1 == script.commands.len());
             let fails_the_step = shell.errexit && !command.is_tested && command.joint != Joint::Pipe || ends_the_script;
-            let may_be_empty = !command.has_option(&["--allow-empty", "--amend"]);
+            let may_be_empty = !command.has_option(&["--allow-empty", "--amend"]) && !only_removes(script, command);
             if fails_the_step
                 && may_be_empty
                 && !is_under_a_test(script, command)
@@ -67,6 +67,14 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
             }
         }
     }
+}
+
+/// Whether the script does nothing before the commit but remove files, which fails if they are not there.
+fn only_removes(script: &Script, commit: &Command) -> bool {
+    let removes = |command: &Command| {
+        (command.program == "rm" || Git::is(command, "rm")) && command.texts().all(|text| !text.starts_with('-'))
+    };
+    commit.index > 0 && script.commands[..commit.index].iter().all(removes)
 }
 
 /// `git add . && git commit` is conditional, but on nothing that tells whether there are changes.
@@ -100,7 +108,13 @@ fn starts_afresh(script: &Script, command: &Command) -> bool {
                 .is_some_and(|holder| is_file(holder) || holder.program == "sed" || names_a_file(holder)));
     let stamps_the_run = is_file(command)
         && command.texts().any(|text| ["run_id", "run_number"].iter().any(|name| contains_ignore_case(text, name)));
+    // These fail unless they change something.
+    let must_change = Git::is(command, "apply mv")
+        && !command.has_option(&["--check", "--stat"])
+        && !command.is_tested
+        && !command.is_conditional;
     stamps_the_date
+        || must_change
         || stamps_the_run
         || Git::is(command, "init")
         || Git::is(command, "checkout switch") && command.has_option(&["--orphan"])
