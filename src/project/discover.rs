@@ -1,6 +1,7 @@
 //! Turns the paths that a user names into repositories and the files to lint in them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -85,20 +86,23 @@ impl Discovery {
 
     /// The other files that call the reusable workflows and actions among `paths`, whose calls may no longer fit.
     pub fn users_of<'p>(&self, paths: impl Iterator<Item = &'p Path> + Clone, workspace: &Workspace) -> Vec<Target> {
+        let asked_for: HashSet<&OsStr> = paths.clone().map(Path::as_os_str).collect();
+        // Only a workflow can call a workflow, so with all of them asked for there is no other caller to seek.
+        let has_all_workflows = asked_for.len() > 1
+            && self.repository.workflows(workspace).iter().all(|path| asked_for.contains(path.as_os_str()));
         let may_be_used = |path: &&Path| {
             let is_callable =
                 |source: Arc<Source>| memchr::memmem::find(source.text().as_bytes(), b"workflow_call").is_some();
             FileKind::of(path) == FileKind::Action
-                || self.repository.read(path, workspace).map_or_else(|error| error.is_not_found(), is_callable)
+                || !has_all_workflows
+                    && self.repository.read(path, workspace).map_or_else(|error| error.is_not_found(), is_callable)
         };
         let mut users: HashMap<&Path, Vec<PathBuf>> = HashMap::new();
-        for used in paths.clone().filter(may_be_used) {
-            for user in self.repository.possible_users(used, workspace) {
+        for used in paths.filter(may_be_used) {
+            let possible = self.repository.possible_users(used, workspace).iter();
+            for user in possible.filter(|user| !asked_for.contains(user.as_os_str())) {
                 users.entry(user).or_default().push(used.to_owned());
             }
-        }
-        for path in paths {
-            users.remove(path);
         }
         users
             .into_iter()
@@ -112,7 +116,7 @@ struct Finder<'a> {
     cwd: &'a Path,
     found: Vec<Discovery>,
     by_root: HashMap<PathBuf, usize>,
-    by_folder: HashMap<PathBuf, usize>,
+    by_folder: HashMap<OsString, usize>,
     errors: Vec<String>,
 }
 
@@ -131,11 +135,11 @@ impl Finder<'_> {
 
     fn file(&mut self, path: PathBuf, is_named: bool) {
         let folder = path.parent().unwrap_or(&path);
-        let index = self.by_folder.get(folder).copied().unwrap_or_else(|| {
+        let index = self.by_folder.get(folder.as_os_str()).copied().unwrap_or_else(|| {
             let root = Repository::root_around(folder, self.workspace);
             self.in_root(root.unwrap_or(folder), root.is_none());
             let index = self.by_root[root.unwrap_or(folder)];
-            self.by_folder.insert(folder.to_owned(), index);
+            self.by_folder.insert(folder.into(), index);
             index
         });
         self.found[index].files.push(Target { path, is_named, only_about: Vec::new() });
