@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+/// Enough for the deepest expression, even in a debug build.
+const STACK_BYTES: usize = 4 << 20;
+
 /// Calls `work` on each item, on up to `threads` threads, and `take` on each result in the items' order.
 pub fn for_each_in_order<T, R: Send>(
     items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
@@ -27,7 +30,7 @@ pub fn for_each_in_order<T, R: Send>(
         let (starting, all_started) = mpsc::channel::<()>();
         for (sender, starting) in vec![(sender, starting); threads - 1] {
             // If the system has no thread to give, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 drop(starting);
                 std::iter::from_fn(claim).try_for_each(|result| sender.send(result).ok())
             });
