@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,26 +34,35 @@ struct Stored {
 #[derive(Default)]
 pub struct Baseline {
     path: PathBuf,
-    files: Files,
+    files: Arc<Files>,
     /// What stands before a file's name in a baseline that several repositories share.
     prefix: String,
 }
 
+/// The baseline that `--baseline` names, which is read once for all the repositories of a run.
+#[derive(Default)]
+pub struct NamedBaseline(OnceLock<Result<Arc<Files>, String>>);
+
 impl Baseline {
     pub(super) fn load(repository: &Repository, workspace: &Workspace, options: &Options) -> Result<Self, String> {
         let path = options.baseline.clone().unwrap_or_else(|| default_path(repository));
-        let fail =
-            |cause: &dyn std::fmt::Display| format!("cannot read the baseline {}: {cause}", options.display(&path));
-        let boundary = Some(repository.root.as_path()).filter(|_| options.baseline.is_none());
-        let files = match workspace.read_up_to(MAX_BYTES, &path, boundary) {
-            Ok(source) => parse(source.text().trim_start_matches(crate::source::BOM)).map_err(|cause| fail(&cause))?,
-            Err(error) if error.is_not_found() && (options.baseline.is_none() || options.updates_baseline) => {
-                Files::new()
+        let read = |boundary: Option<&Path>| {
+            let fail = |cause: String| format!("cannot read the baseline {}: {cause}", options.display(&path));
+            match workspace.read_up_to(MAX_BYTES, &path, boundary) {
+                Ok(source) => parse(source.text().trim_start_matches(crate::source::BOM)).map(Arc::new).map_err(fail),
+                Err(error) if error.is_not_found() && (boundary.is_some() || options.updates_baseline) => {
+                    Ok(Arc::default())
+                }
+                Err(error) => Err(fail(error.to_string())),
             }
-            Err(error) => return Err(fail(&error)),
+        };
+        let files = match options.baseline {
+            Some(_) => options.named_baseline.0.get_or_init(|| read(None)).clone()?,
+            None => read(Some(&repository.root))?,
         };
         let prefix = prefix_of(repository, &path);
-        let is_shared = files.keys().any(|name| name.starts_with(&prefix) || name.contains("/.github/"));
+        let has_own_entries = files.range(prefix.clone()..).next().is_some_and(|(name, _)| name.starts_with(&prefix));
+        let is_shared = has_own_entries || files.keys().any(|name| name.contains("/.github/"));
         Ok(Self { prefix: if is_shared { prefix } else { String::new() }, path, files })
     }
 
@@ -123,7 +133,7 @@ impl BaselineUpdate {
     /// Starts from a repository's stored entries, less those of its files that are gone.
     pub(super) fn include(&mut self, baseline: &Baseline, repository: &Repository, workspace: &Workspace) {
         let prefix = self.prefix(baseline, repository);
-        let files = self.by_path.entry(baseline.path.clone()).or_insert_with(|| baseline.files.clone());
+        let files = self.by_path.entry(baseline.path.clone()).or_insert_with(|| Files::clone(&baseline.files));
         // A name under another repository's prefix is not this one's to judge.
         let is_own = |name: &str| {
             !prefix.is_empty() || baseline.path.starts_with(&repository.root) || name.starts_with(".github/")

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::Baseline;
+use super::baseline::{Baseline, NamedBaseline};
 use crate::config;
 use crate::project::shellcheck::ShellCheck;
 use crate::project::{Repository, Workspace, paths};
@@ -23,6 +23,7 @@ pub struct Options {
     pub honours_ignores: bool,
     pub config: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
+    pub named_baseline: NamedBaseline,
     /// The baseline is about to be rewritten, so it hides nothing and need not exist.
     pub updates_baseline: bool,
     pub wants_shellcheck: bool,
@@ -40,6 +41,7 @@ impl Options {
             honours_ignores: true,
             config: None,
             baseline: None,
+            named_baseline: NamedBaseline::default(),
             updates_baseline: false,
             wants_shellcheck: false,
             shellcheck: ShellCheck::default(),
