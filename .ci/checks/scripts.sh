@@ -8,6 +8,6 @@ documented action yaml 2 >>example.yml
 expect 0 "$WFLINT" example.yml
 
 cd "$SOURCE"
-git grep -lz '^#!.*bash' -- .ci .github | xargs -0 shellcheck --external-sources --shell bash .ci/checks/*.bash
+git grep -lz '^#!.*bash' -- .ci .github src | xargs -0 shellcheck --external-sources --shell bash .ci/checks/*.bash
 expect 0 "$WFLINT" --shellcheck --fail-on note
 said "No findings"
