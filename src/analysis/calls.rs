@@ -12,7 +12,7 @@ impl Analysis<'_> {
     pub fn is_scheduled(&self) -> bool {
         *self.is_scheduled.get_or_init(|| {
             let may_lead_to_one = |text: &str| text.contains("schedule") || text.contains("workflow_call");
-            let mut seen = HashSet::from([self.file.path()]);
+            let mut seen = HashSet::from([self.file.key()]);
             let mut level = vec![self.file];
             for _ in 0..MAX_CALL_DEPTH {
                 let mut next = Vec::new();
@@ -22,7 +22,7 @@ impl Analysis<'_> {
                         if analysis.scheduled_scenarios().any(|scenario| scenario.runs(job.index).is_possible()) {
                             return true;
                         }
-                        next.extend(Some(caller).filter(|caller| seen.insert(caller.path())));
+                        next.extend(Some(caller).filter(|caller| seen.insert(caller.key())));
                     }
                 }
                 level = next;
@@ -38,7 +38,7 @@ impl Analysis<'_> {
         let mut seen = HashSet::new();
         let mut pending = vec![self.file];
         while let Some(file) = pending.pop() {
-            if file.workflow().is_none_or(|workflow| workflow.concurrency.is_some()) || !seen.insert(file.path()) {
+            if file.workflow().is_none_or(|workflow| workflow.concurrency.is_some()) || !seen.insert(file.key()) {
                 continue;
             }
             for job in file.jobs().iter().filter(|job| !is_held(job)) {

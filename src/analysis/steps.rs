@@ -1,7 +1,7 @@
 //! A job's steps with its local composite actions opened up, and the variables that reach them.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::ffi::OsStr;
 
 use super::{Analysis, Shell};
 use crate::diagnostic::Finding;
@@ -86,11 +86,11 @@ impl Analysis<'_> {
         job.steps.list.iter().any(may_run)
     }
 
-    fn open<'s>(&'s self, here: Reached<'s>, opened: &mut HashSet<&'s Path>, reached: &mut Vec<Reached<'s>>) {
+    fn open<'s>(&'s self, here: Reached<'s>, opened: &mut HashSet<&'s OsStr>, reached: &mut Vec<Reached<'s>>) {
         let action = self
             .project
             .action_of(here.step)
-            .filter(|action| here.through.len() < MAX_CALL_DEPTH && opened.insert(action.path()));
+            .filter(|action| here.through.len() < MAX_CALL_DEPTH && opened.insert(action.key()));
         let through = action.map(|_| [&here.through[..], &[here.step]].concat()).unwrap_or_default();
         reached.push(here);
         for (file, step) in action.into_iter().flat_map(|file| file.steps().map(move |step| (file, step))) {

@@ -70,7 +70,7 @@ pub fn lookup(name: &str, version: &str) -> Option<KnownAction> {
         Some(numbers) => major.strip_prefix('v').and_then(|major| major.parse().ok()) == Some(numbers[0]),
         None => *major == version,
     })?;
-    let (newest, rest) = cut(rest, b'\t');
+    let (newest, rest) = cut(cut(rest, b'\n').0, b'\t');
     if numbers.as_ref().is_some_and(|numbers| numbers.len() > 1) && numbers > version_numbers(newest) {
         return None;
     }
@@ -85,27 +85,33 @@ pub fn latest_major(name: &str) -> Option<&'static str> {
     rows_of(name).map(|(major, _)| major).filter(|major| major.starts_with('v')).last()
 }
 
-/// Bisects the sorted table for the rows of `name`: each one's version, and its other columns.
+/// Bisects the sorted table for the rows of `name`: each one's version, and the table from its next column on.
 fn rows_of(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let mut key = [name, "\t"].concat();
     key.make_ascii_lowercase();
-    let bytes = TABLE.as_bytes();
-    let (mut low, mut high) = (0, TABLE.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        let start = memchr::memrchr(b'\n', &bytes[..middle]).map_or(0, |at| at + 1);
-        if bytes[start..] < *key.as_bytes() {
-            low = middle + 1;
-        } else {
-            high = start;
+    let first = LINE_STARTS.partition_point(|&start| TABLE[start..] < *key);
+    LINE_STARTS[first..].iter().map_while(move |&start| Some(cut(TABLE[start..].strip_prefix(&key)?, b'\t')))
+}
+
+static LINE_STARTS: [usize; find_lines(&mut [])] = {
+    let mut starts = [0; _];
+    find_lines(&mut starts);
+    starts
+};
+
+/// Counts the table's lines, and notes where each starts if `starts` has room.
+const fn find_lines(starts: &mut [usize]) -> usize {
+    let (mut at, mut count) = (0, 0);
+    while at < TABLE.len() {
+        if count < starts.len() {
+            starts[count] = at;
         }
+        while TABLE.as_bytes()[at] != b'\n' {
+            at += 1;
+        }
+        (at, count) = (at + 1, count + 1);
     }
-    let mut rest = &TABLE[low..];
-    std::iter::from_fn(move || {
-        let row;
-        (row, rest) = cut(rest.strip_prefix(&key)?, b'\n');
-        Some(cut(row, b'\t'))
-    })
+    count
 }
 
 /// What comes before and after the first `separator`. On long rows this is several times as fast as `split_once`.

@@ -24,17 +24,20 @@ impl Words {
         self.any_like(word, <[u8]>::eq_ignore_ascii_case)
     }
 
-    /// Splitting the list is slow, so it is first searched for a name with the right initial and length.
+    /// Splitting the list is slow, so it is first searched for a name of the right length with the right ends.
     fn any_like(self, word: &str, equals: impl Fn(&[u8], &[u8]) -> bool) -> bool {
         let (list, word) = (self.0.as_bytes(), word.as_bytes());
-        let (Some(initial), Some(last_start)) = (word.first(), list.len().checked_sub(word.len())) else {
+        let (Some(first), Some(last), Some(last_start)) =
+            (word.first(), word.last(), list.len().checked_sub(word.len()))
+        else {
             return false;
         };
-        let is_initial = |byte: &u8| (byte ^ initial) & !0x20 == 0;
+        let fits = |start: &u8, end: &u8| ((start ^ first) | (end ^ last)) & !0x20 == 0;
         // With no early exit, this compiles to vector instructions.
-        let ends = list.iter().zip(&list[word.len()..]);
+        let places = list.iter().zip(&list[word.len() - 1..]).zip(&list[word.len()..]);
+        let ends_the_list = fits(&list[last_start], &list[list.len() - 1]);
         let may_have =
-            ends.fold(is_initial(&list[last_start]), |any, (first, after)| any | is_initial(first) & (*after == b' '));
+            places.fold(ends_the_list, |any, ((start, end), after)| any | fits(start, end) & (*after == b' '));
         may_have && list.split(|&byte| byte == b' ').any(|known| equals(known, word))
     }
 

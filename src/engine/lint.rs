@@ -4,10 +4,11 @@ use super::ignores::Ignores;
 use super::{Options, Setup};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Finding, Severity};
-use crate::model::File;
+use crate::model::{File, Step};
 use crate::project::Project;
 use crate::rule::{Context, Findings, Hook, Rule};
 use crate::rules;
+use crate::shell::Script;
 use crate::yaml::edit::SHARED;
 
 pub struct Linter<'a> {
@@ -70,10 +71,11 @@ impl Linter<'_> {
         let settings = &self.setup.settings;
         let shellcheck = settings.shellcheck.then_some(&self.options.shellcheck);
         let cx = Context { analysis: Analysis::new(file, self.project), settings, now: self.options.now, shellcheck };
+        let scripts: Vec<_> = file.steps().filter_map(|step| Some((cx.script(step)?, step))).collect();
         let mut findings = Vec::new();
         let is_generated = file.is_generated;
         for rule in rules.filter(|rule| !is_generated || rule.severity == Severity::Error) {
-            rule.hooks.iter().for_each(|hook| call(hook, &cx, &mut Findings::new(rule, &mut findings)));
+            rule.hooks.iter().for_each(|hook| call(hook, &cx, &scripts, &mut Findings::new(rule, &mut findings)));
         }
         findings.retain(|finding| {
             let is_admitted = finding
@@ -111,7 +113,7 @@ impl Linter<'_> {
     }
 }
 
-fn call(hook: &Hook, cx: &Context, out: &mut Findings) {
+fn call(hook: &Hook, cx: &Context, scripts: &[(&Script, &Step)], out: &mut Findings) {
     let file = cx.file;
     match hook {
         Hook::OnFile(check) => check(cx, out),
@@ -119,10 +121,7 @@ fn call(hook: &Hook, cx: &Context, out: &mut Findings) {
         Hook::OnCron(check) => cx.sound_entries().for_each(|(entry, cron)| check(entry, cron, cx, out)),
         Hook::OnJob(check) => file.jobs().iter().filter(|job| !job.is_broken()).for_each(|job| check(job, cx, out)),
         Hook::OnStep(check) => file.steps().for_each(|step| check(step, cx, out)),
-        Hook::OnScript(check) => file
-            .steps()
-            .filter_map(|step| Some((cx.script(step)?, step)))
-            .for_each(|(script, step)| check(script, step, cx, out)),
+        Hook::OnScript(check) => scripts.iter().for_each(|(script, step)| check(script, step, cx, out)),
         Hook::OnExpressions(check) => file.sites.iter().for_each(|site| check(site, cx, out)),
     }
 }

@@ -1,6 +1,7 @@
 //! One parsed file.
 
 use std::cell::Cell;
+use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -106,6 +107,11 @@ impl<'a> File<'a> {
 
     pub fn path(&self) -> &'a Path {
         self.source.path()
+    }
+
+    /// Tells files apart in a set; a `Path` is slow to hash.
+    pub fn key(&self) -> &'a OsStr {
+        self.path().as_os_str()
     }
 
     pub fn file_name(&self) -> &'a str {

@@ -121,7 +121,7 @@ impl<'a> Project<'a> {
         let mut level: Vec<&Job> = jobs.iter().filter(|job| job.uses.is_some()).collect();
         for _ in 0..MAX_CALL_DEPTH {
             let first = files.len();
-            files.extend(level.iter().filter_map(|job| self.callee(job)).filter(|file| seen.insert(file.path())));
+            files.extend(level.iter().filter_map(|job| self.callee(job)).filter(|file| seen.insert(file.key())));
             level = files[first..].iter().flat_map(|file| file.jobs()).collect();
         }
         files

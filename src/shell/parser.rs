@@ -14,9 +14,9 @@ pub fn parse<'a>(text: &'a str, arena: &'a Bump) -> Script<'a> {
         text,
         at: 0,
         arena,
-        commands: Vec::new(),
+        commands: Vec::with_capacity(8),
         expansions: Vec::new(),
-        words: Vec::new(),
+        words: Vec::with_capacity(16),
         documents: Vec::new(),
         depth: 0,
         in_backticks: false,
@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
         let keyword = Word { range: Span::new(self.at - "case".len(), self.at), text: "case" };
         let subject = self.word();
         let words = subject.map_or(vec![keyword], |subject| vec![keyword, subject]);
-        self.push_command(first, &words, Redirections::default());
+        self.push_command(first, self.arena.alloc_slice_copy(&words), Redirections::default());
         self.skip_lines();
         self.expect("in");
         loop {
@@ -315,7 +315,7 @@ impl<'a> Parser<'a> {
                 self.words.push(word);
             }
         }
-        let words = self.words.split_off(first_word);
+        let words = &*self.arena.alloc_slice_fill_iter(self.words.drain(first_word..));
         if words.len() == 1 && self.rest().starts_with(b"(") {
             return self.function_body();
         }
@@ -324,20 +324,19 @@ impl<'a> Parser<'a> {
             .iter_mut()
             .skip(first_document)
             .for_each(|document| document.command = document.command.or(Some(index)));
-        self.push_command(first_command, &words, redirections);
+        self.push_command(first_command, words, redirections);
     }
 
-    fn push_command(&mut self, first_inner: usize, words: &[Word<'a>], redirections: Redirections<'a>) {
+    fn push_command(&mut self, first_inner: usize, words: &'a [Word<'a>], redirections: Redirections<'a>) {
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
         let index = self.commands.len() as u32;
         self.commands[first_inner..].iter_mut().for_each(|inner| inner.parent = inner.parent.or(Some(index)));
-        let words = &*self.arena.alloc_slice_copy(words);
         let program = program_index(words);
         let (prefix, arguments) = words.split_at(program.map_or(words.len(), |index| index + 1));
         self.commands.push(Command {
             index: index as usize,
             range: first.range.to(last.range),
-            program: program.and_then(|index| words[index].text.rsplit('/').next()).unwrap_or_default(),
+            program: program.and_then(|index| words[index].text.rsplit(['/']).next()).unwrap_or_default(),
             arguments,
             prefix,
             output: redirections.output,

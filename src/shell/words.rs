@@ -9,6 +9,7 @@ use crate::source::Span;
 
 impl<'a> Parser<'a> {
     /// Skips spaces, continued lines and a comment.
+    #[inline]
     pub fn skip_blanks(&mut self) {
         loop {
             match self.rest() {
@@ -106,6 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves on to `closer` through text in which only `${{ }}` means anything.
+    #[inline(never)]
     fn verbatim(&mut self, closer: u8, quoting: Quoting) {
         loop {
             self.at += memchr::memchr2(closer, b'$', self.rest()).unwrap_or(self.rest().len());

@@ -103,15 +103,14 @@ fn has_namesake(workflow: &Workflow, cx: &Context) -> bool {
         let written = written.and_then(|written| written.split(" #").next());
         written.is_some_and(|written| written.trim().trim_matches(['"', '\'']).eq_ignore_ascii_case(name.value))
     };
-    let mut others =
-        cx.project.workflow_sources().filter(|other| other.path().as_os_str() != cx.file.path().as_os_str());
+    let mut others = cx.project.workflow_sources().filter(|other| other.path().as_os_str() != cx.file.key());
     cx.project.repository.workflows(cx.project.workspace).len() > MAX_COMPARED
         || others.any(|other| has_the_name(other.text()))
 }
 
 fn insert(workflow: &Workflow, group: &str, cancel: &str, calls: &[(&File, &Job)], cx: &Context) -> Edits {
     let mut callers = HashSet::new();
-    if calls.iter().any(|(caller, job)| job.matrix.is_some() || !callers.insert(caller.path())) {
+    if calls.iter().any(|(caller, job)| job.matrix.is_some() || !callers.insert(caller.key())) {
         return Err("one run calls this workflow several times, and in one group those calls would cancel each other");
     }
     let block = New::Mapping(vec![("group", New::Text(group)), ("cancel-in-progress", New::Literal(cancel))]);

@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::path::Path;
+use std::ffi::OsStr;
 
 use crate::analysis::Scenario;
 use crate::model::{Concurrency, File, Text};
@@ -64,10 +64,10 @@ fn clash_in<'a>(
     scenario: Scenario,
     held: &[Held],
     cx: &'a Context,
-    seen: &mut HashSet<&'a Path>,
+    seen: &mut HashSet<&'a OsStr>,
     depth: usize,
 ) -> Option<(&'a File<'a>, Span, Span)> {
-    let workflow = callee.workflow().filter(|_| depth <= MAX_CALL_DEPTH && seen.insert(callee.path()))?;
+    let workflow = callee.workflow().filter(|_| depth <= MAX_CALL_DEPTH && seen.insert(callee.key()))?;
     let inputs = scenario.inputs_for(job, callee);
     let inside = scenario.in_callee(&inputs);
     let running = || workflow.jobs.iter().filter(|job| inside.allows(job.condition).is_possible());

@@ -64,7 +64,7 @@ fn may_alert(file: &File, cx: &Context) -> bool {
 
 fn mentions(text: &str, words: Words) -> bool {
     let text = text.to_ascii_lowercase();
-    words.iter().any(|word| text.contains(word))
+    words.iter().any(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some())
 }
 
 fn only_keeps_evidence(step: &Step) -> bool {

@@ -56,7 +56,7 @@ fn leads_back(step: &Step, cx: &Context) -> bool {
         }
         level = level
             .iter()
-            .filter(|action| seen.insert(action.path()))
+            .filter(|action| seen.insert(action.key()))
             .flat_map(|action| action.steps())
             .filter_map(used_by)
             .collect();

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::data::permissions::{self, Access};
@@ -158,9 +159,9 @@ impl<'a> Call<'a> {
     /// GitHub checks every block, even of jobs that would be skipped. One that is narrower passes its own limit on.
     fn check_permissions(&self, granted: Permissions, cx: &'a Context, out: &mut Findings) {
         let mut pending = vec![self.file];
-        let mut seen: HashSet<&Path> = HashSet::new();
+        let mut seen: HashSet<&OsStr> = HashSet::new();
         while let Some(file) = pending.pop() {
-            let Some(workflow) = file.workflow().filter(|_| seen.insert(file.path())) else { continue };
+            let Some(workflow) = file.workflow().filter(|_| seen.insert(file.key())) else { continue };
             for asked in workflow.permissions.into_iter().chain(workflow.jobs.iter().filter_map(|job| job.permissions))
             {
                 let excess = |scope| {
@@ -209,7 +210,7 @@ impl<'a> Call<'a> {
                 .iter()
                 .flat_map(|file| file.jobs())
                 .filter_map(|job| cx.project.callee(job))
-                .filter(|file| seen.insert(file.path()))
+                .filter(|file| seen.insert(file.key()))
                 .collect();
         }
         if !level.is_empty() {
