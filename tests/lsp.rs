@@ -406,6 +406,6 @@ fn the_session_begins_and_ends_by_the_protocol() {
 
     let mut abrupt = Editor::start(&[]);
     abrupt.notify("exit", Value::Null);
-    assert_eq!(abrupt.leave(), Some(2));
+    assert_eq!(abrupt.leave(), Some(1));
     assert_eq!(Editor::start(&[]).leave(), Some(0));
 }

@@ -19,7 +19,7 @@ use crate::rules;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Clean,
-    /// Something at or above `--fail-on` remains.
+    /// Something at or above `--fail-on` remains, or an editor left without a `shutdown`.
     Findings,
     /// The job could not be done, or not all of it.
     Failed,
@@ -41,7 +41,8 @@ fn run(arguments: Arguments) -> Result<Status, String> {
         Command::Check(check) => check::run(check, &common),
         Command::Schedule(schedule) => schedule::run(schedule, &common),
         Command::History(history) => history::run(history, &common),
-        Command::Lsp { .. } => crate::lsp::serve(common.options()?, common.now.is_some()).map(|()| Status::Clean),
+        Command::Lsp { .. } => crate::lsp::serve(common.options()?, common.now.is_some())
+            .map(|is_orderly| if is_orderly { Status::Clean } else { Status::Findings }),
         Command::Completions(completions) => completions::run(completions, &common),
         Command::Explain { rule } => {
             console::print(&pages::page(rules::named(&rule).ok_or_else(|| rules::unknown(&rule))?))
