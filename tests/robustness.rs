@@ -189,3 +189,34 @@ mod links {
         assert!(outcome.stdout.contains("in 1 file."));
     }
 }
+
+#[test]
+fn a_huge_workflow_that_is_called_very_often_is_followed_only_so_far() {
+    let call = |job| format!("  j{job}: {{uses: ./.github/workflows/called.yml, with: {{extra: 1}}}}\n");
+    let caller = format!("on: push\njobs:\n{}", (0..300).map(call).collect::<String>());
+    let reported = |branches: usize| {
+        let called = format!(
+            "on:\n  workflow_call:\n  push:\n    branches: [{}]\njobs:\n  a: {{runs-on: ubuntu-latest, steps: [run: make]}}\n",
+            "b,".repeat(branches)
+        );
+        let found = support::lint(&[(WORKFLOW, &caller), (".github/workflows/called.yml", &called)]);
+        found.iter().filter(|finding| finding.rule == "workflow-call").count()
+    };
+    assert_eq!(reported(30_000), 300);
+    assert_eq!(reported(100_000), 100);
+}
+
+#[test]
+fn crons_that_are_compared_are_moved_only_while_they_are_told_apart() {
+    let fixable = |entries: usize| {
+        let crons: String =
+            (0..entries).map(|at| format!("    - cron: '0 {} {} * *'\n", at % 24, at / 24 + 1)).collect();
+        let job = "{runs-on: ubuntu-latest, if: github.event.schedule == '0 1 1 * *', steps: [run: make]}";
+        let found = support::lint(&[(WORKFLOW, &format!("on:\n  schedule:\n{crons}jobs:\n  a: {job}\n"))]);
+        let on_the_hour: Vec<_> = found.iter().filter(|finding| finding.rule == "cron-top-of-hour").collect();
+        assert_eq!(on_the_hour.len(), entries);
+        on_the_hour.iter().filter(|finding| finding.fix.is_some()).count()
+    };
+    assert_eq!(fixable(64), 64);
+    assert_eq!(fixable(65), 0);
+}

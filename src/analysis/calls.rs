@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Analysis, Scenario};
 use crate::expr::Value;
-use crate::model::{File, InputType, Job, Workflow};
+use crate::model::{File, InputType, Job, MAX_LEGS, Workflow};
 use crate::project::MAX_CALL_DEPTH;
 
 impl Analysis<'_> {
@@ -70,9 +70,10 @@ impl<'a> Scenario<'a> {
     }
 
     /// This scenario in each leg of a job's matrix; if the legs are not known, once, with an unknown matrix.
+    /// GitHub refuses a matrix with more legs than are given here.
     pub fn legs(self, job: impl Into<Option<&'a Job<'a>>>) -> impl Iterator<Item = Scenario<'a>> {
         let legs =
             job.into().and_then(|job| job.matrix.as_ref()).map(|matrix| matrix.legs.as_slice()).unwrap_or_default();
-        legs.iter().map(Some).chain(legs.is_empty().then_some(None)).map(move |leg| self.in_leg(leg))
+        legs.iter().take(MAX_LEGS).map(Some).chain(legs.is_empty().then_some(None)).map(move |leg| self.in_leg(leg))
     }
 }

@@ -1,11 +1,8 @@
 //! The job graph, and which jobs run on each trigger.
 
-use super::{Analysis, Outcome, Scenario};
+use super::{Analysis, MAX_ENTRIES_TOLD_APART, Outcome, Scenario};
 use crate::expr::Truth;
 use crate::model::{Job, ScheduleEntry, Step};
-
-/// With more entries than this, the schedule is taken as one occasion.
-const MAX_ENTRIES_TOLD_APART: usize = 64;
 
 /// A way in which the workflow starts.
 pub(super) struct Occasion {

@@ -22,7 +22,7 @@ pub use conditions::{for_each_test, is_switched_off};
 pub use credentials::{Push, PushCredentials, is_job_token, keeps_credentials};
 pub use runner::{Labels, Runner};
 pub use scenario::{Outcome, Scenario};
-pub use schedule::{MIN_INTERVAL, is_title_or_group, is_too_frequent, schedule_comparisons};
+pub use schedule::{MAX_ENTRIES_TOLD_APART, MIN_INTERVAL, is_title_or_group, is_too_frequent, schedule_comparisons};
 pub use shell::Shell;
 pub use steps::{Reached, Variable};
 
@@ -36,8 +36,10 @@ pub struct Analysis<'a> {
     order: OnceCell<Vec<usize>>,
     occasions: OnceCell<Vec<graph::Occasion>>,
     runners: OnceCell<Vec<Runner>>,
+    shortest_interval: OnceCell<Option<(u32, usize)>>,
     is_scheduled: OnceCell<bool>,
     reads_schedule: OnceCell<bool>,
+    others_read_schedule: OnceCell<bool>,
 }
 
 impl<'a> Analysis<'a> {
@@ -48,8 +50,10 @@ impl<'a> Analysis<'a> {
             order: OnceCell::new(),
             occasions: OnceCell::new(),
             runners: OnceCell::new(),
+            shortest_interval: OnceCell::new(),
             is_scheduled: OnceCell::new(),
             reads_schedule: OnceCell::new(),
+            others_read_schedule: OnceCell::new(),
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::schema::Site;
 
 /// GitHub starts an entry at most once in this many minutes.
 pub const MIN_INTERVAL: u32 = 5;
+/// With more entries than this, the schedule is taken as one occasion.
+pub const MAX_ENTRIES_TOLD_APART: usize = 64;
 const FIRED_ENTRY: &str = "github.event.schedule";
 
 pub fn is_too_frequent(cron: &Cron) -> bool {
@@ -45,9 +47,12 @@ impl Analysis<'_> {
 
     /// The fewest minutes between two firings of one entry, and that entry, if it is under `limit`.
     pub fn shortest_interval_under(&self, limit: u32) -> Option<(u32, &ScheduleEntry<'_>)> {
-        self.sound_entries()
-            .filter_map(|(entry, cron)| Some((cron.shortest_gap_under(limit)?, entry)))
-            .min_by_key(|(gap, _)| *gap)
+        let (gap, index) = (*self.shortest_interval.get_or_init(|| {
+            self.sound_entries()
+                .filter_map(|(entry, cron)| Some((cron.shortest_gap_under(u32::MAX)?, entry.index)))
+                .min()
+        }))?;
+        (gap < limit).then_some((gap, &self.file.workflow()?.schedule[index]))
     }
 
     /// Whether this file reads which entry fired.
@@ -57,8 +62,10 @@ impl Analysis<'_> {
 
     /// Whether a local workflow or action that this one uses reads which entry fired.
     pub fn others_read_schedule(&self) -> bool {
-        let actions = self.file.steps().filter_map(|step| self.project.action_of(step));
-        self.project.callees(self.file.jobs()).into_iter().chain(actions).any(reads_schedule)
+        *self.others_read_schedule.get_or_init(|| {
+            let actions = self.file.steps().filter_map(|step| self.project.action_of(step));
+            self.project.callees(self.file.jobs()).into_iter().chain(actions).any(reads_schedule)
+        })
     }
 
     /// Whether `text` surely is none of the entries that can start this workflow.
@@ -67,7 +74,7 @@ impl Analysis<'_> {
         let listed = workflow.trigger("schedule").and_then(|trigger| trigger.configuration).map(|list| list.node);
         let has_read_all =
             listed.is_none_or(|list| list.is_sequence() && list.items().len() == workflow.schedule.len());
-        has_read_all && !text.is_empty() && !workflow.schedule.iter().any(|entry| entry.is_named_by(&text))
+        has_read_all && !text.is_empty() && !workflow.crons.has(&text)
     }
 }
 

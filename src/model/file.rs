@@ -95,6 +95,7 @@ impl<'a> File<'a> {
             arena,
             job_sites: job_sites(&validated.sites),
             matrix_budget: Cell::new(EXPANSION_BUDGET),
+            local_uses: Cell::new(0),
         };
         let body = match (document.root.filter(|root| root.is_mapping()).map(|node| Section { node, tags }), kind) {
             (Some(root), FileKind::Workflow) => Body::Workflow(Box::new(Workflow::read(root, &builder))),
@@ -182,6 +183,7 @@ pub(super) struct Builder<'a, 'b> {
     pub arena: &'a Bump,
     pub job_sites: Vec<Range<usize>>,
     pub matrix_budget: Cell<usize>,
+    pub local_uses: Cell<usize>,
 }
 
 fn job_sites(sites: &[Site]) -> Vec<Range<usize>> {

@@ -30,13 +30,17 @@ pub struct Uses<'a> {
     /// The reference or, for a commit, the version that the comment beside it names.
     pub version: Option<&'a str>,
     pub known: Option<KnownAction>,
+    /// How many local `uses:` the file has before this one.
+    pub locals_before: usize,
 }
 
 impl<'a> Uses<'a> {
     pub(super) fn read(text: Text<'a>, builder: &Builder<'a, '_>) -> Self {
         let target =
             if text.template.is_some() { Target::Unknown } else { Target::parse(text.value.trim_end_matches('\n')) };
-        let mut uses = Self { text, target, version: None, known: None };
+        let locals_before = builder.local_uses.get();
+        builder.local_uses.set(locals_before + usize::from(matches!(target, Target::Local { .. })));
+        let mut uses = Self { text, target, version: None, known: None, locals_before };
         if let Target::Remote { name, reference } = target {
             uses.version =
                 if is_commit(reference) { version_in_comment(text.node.span, builder) } else { Some(reference) };

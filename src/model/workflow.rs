@@ -12,6 +12,8 @@ pub struct Workflow<'a> {
     /// Whether every event under `on` is one that we know.
     pub has_known_triggers: bool,
     pub schedule: Vec<ScheduleEntry<'a>>,
+    /// What `github.event.schedule` can hold.
+    pub crons: Named<'a, ()>,
     pub dispatch_inputs: Inputs<'a>,
     pub call_inputs: Inputs<'a>,
     pub call_secrets: Inputs<'a>,
@@ -41,13 +43,15 @@ impl<'a> Workflow<'a> {
         };
         let entries = root.get("jobs").map(|jobs| jobs.node.entries()).unwrap_or_default();
         let job_ids: Named<()> = entries.iter().map(|entry| (entry.name(), ())).collect();
+        let schedule = triggers
+            .iter()
+            .find(|trigger| trigger.event.name == "schedule")
+            .map_or(Vec::new(), |trigger| ScheduleEntry::read_all(trigger, builder));
         Self {
             root,
             name: root.text("name"),
-            schedule: triggers
-                .iter()
-                .find(|trigger| trigger.event.name == "schedule")
-                .map_or(Vec::new(), |trigger| ScheduleEntry::read_all(trigger, builder)),
+            crons: schedule.iter().map(|entry| (entry.text.value, ())).collect(),
+            schedule,
             dispatch_inputs: inputs("workflow_dispatch", "inputs"),
             call_inputs: inputs("workflow_call", "inputs"),
             call_secrets: inputs("workflow_call", "secrets"),

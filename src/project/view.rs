@@ -14,6 +14,8 @@ use crate::source::{Source, Span};
 
 /// GitHub follows reusable workflows, and composite actions, this many levels deep.
 pub const MAX_CALL_DEPTH: usize = 10;
+/// Rules read a called file anew for each call, so this bounds its YAML nodes times the calls before.
+const CALL_BUDGET: usize = 10_000_000;
 /// A survey of a repository with more workflows than this does not keep what it parses.
 const MAX_KEPT: usize = 256;
 
@@ -21,11 +23,16 @@ pub enum Lookup<'a> {
     Found(&'a File<'a>),
     /// Nothing is at this path of the repository.
     Absent(PathBuf),
-    /// Remote, unreadable or out of the repository.
+    /// Remote, unreadable, out of the repository or past the budget.
     Unknown,
 }
 
 impl<'a> Lookup<'a> {
+    fn within_budget(file: &'a File<'a>, uses: &Uses) -> Self {
+        let cost = uses.locals_before.saturating_mul(file.document.event_count);
+        if cost > CALL_BUDGET { Lookup::Unknown } else { Lookup::Found(file) }
+    }
+
     pub fn found(self) -> Option<&'a File<'a>> {
         match self {
             Lookup::Found(file) => Some(file),
@@ -91,7 +98,7 @@ impl<'a> Project<'a> {
     pub fn workflow_at(&self, uses: &Uses) -> Lookup<'_> {
         let Some(Destination { path, .. }) = self.destination(uses) else { return Lookup::Unknown };
         match self.file(path) {
-            Some(file) => Lookup::Found(file),
+            Some(file) => Lookup::within_budget(file, uses),
             None if self.workspace.exists(path) => Lookup::Unknown,
             None => Lookup::Absent(path.clone()),
         }
@@ -101,7 +108,7 @@ impl<'a> Project<'a> {
     pub fn action_at(&self, uses: &Uses) -> Lookup<'_> {
         let Some(Destination { path, manifest }) = self.destination(uses) else { return Lookup::Unknown };
         match manifest.get_or_init(|| manifest_in(path, self.workspace)) {
-            Some(manifest) => self.file(manifest).map_or(Lookup::Unknown, Lookup::Found),
+            Some(manifest) => self.file(manifest).map_or(Lookup::Unknown, |file| Lookup::within_budget(file, uses)),
             None => Lookup::Absent(path.clone()),
         }
     }

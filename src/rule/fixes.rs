@@ -1,7 +1,7 @@
 //! Edits that several rules make.
 
 use super::Context;
-use crate::analysis::schedule_comparisons;
+use crate::analysis::{MAX_ENTRIES_TOLD_APART, schedule_comparisons};
 use crate::diagnostic::{Applicability, Declined, Edit, Edits};
 use crate::expr::{Expr, Function, Kind, Template};
 use crate::model::{ScheduleEntry, Section, Step, Text};
@@ -62,6 +62,9 @@ pub fn move_cron(cx: &Context, entry: &ScheduleEntry, range: Span, replacement: 
             return Ok(edits);
         }
         let workflow = cx.file.workflow().ok_or("this is no workflow")?;
+        if workflow.schedule.len() > MAX_ENTRIES_TOLD_APART {
+            return Err("the workflow reads `github.event.schedule`, and has too many entries to follow each");
+        }
         if workflow
             .schedule
             .iter()

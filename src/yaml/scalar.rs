@@ -101,8 +101,19 @@ impl Cursor {
             }
             self.value += character.len_utf8();
             self.raw = spelt.end();
+            if !scalar.is_quoted() {
+                self.pass_equal_text(&scalar.text[..scalar.text.floor_char_boundary(offset)], raw);
+            }
         }
         Span::empty(self.raw)
+    }
+
+    /// Where there are no escapes, text that reads the same on both sides spells itself.
+    fn pass_equal_text(&mut self, value: &str, raw: &str) {
+        let rest = value.get(self.value..).unwrap_or_default();
+        let equal = rest.bytes().zip(raw[self.raw..].bytes()).take_while(|(a, b)| a == b).count();
+        let length = rest.floor_char_boundary(equal);
+        (self.value, self.raw) = (self.value + length, self.raw + length);
     }
 }
 

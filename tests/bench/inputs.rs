@@ -74,7 +74,7 @@ fn hourly_with(rest: String) -> Files {
 type Generate = fn(usize) -> Files;
 
 /// Inputs that grow in one way each.
-pub const GROWING: [(&str, Generate); 7] = [
+pub const GROWING: [(&str, Generate); 10] = [
     ("files", repositories),
     ("jobs", |size| {
         hourly_with(repeat(size, |job| {
@@ -101,5 +101,20 @@ pub const GROWING: [(&str, Generate); 7] = [
     ("findings", |size| hourly_with("      - run: echo ${{ github.shaa }}\n".repeat(size))),
     ("lines of a script", |size| {
         hourly_with(format!("      - run: |\n{}", "          make \"$TARGET\" && echo done\n".repeat(size)))
+    }),
+    ("uploads", |size| {
+        hourly_with(repeat(size, |name| {
+            format!("      - {{uses: actions/upload-artifact@v7, with: {{name: n{name}, path: out}}}}\n")
+        }))
+    }),
+    ("injections", |size| hourly_with("      - run: echo ${{ github.head_ref }}\n".repeat(size))),
+    ("crons, each with its step", |size| {
+        let cron = |entry: usize| format!("'0 {} {} {} *'", entry % 24, entry / 24 % 28 + 1, entry / 672 % 12 + 1);
+        let entries = repeat(size, |entry| format!("    - cron: {}\n", cron(entry)));
+        let steps =
+            repeat(size, |entry| format!("      - run: make\n        if: github.event.schedule == {}\n", cron(entry)));
+        let mut files = hourly_with(steps);
+        files[0].1 = files[0].1.replacen("  schedule:\n", &format!("  schedule:\n{entries}"), 1);
+        files
     }),
 ];

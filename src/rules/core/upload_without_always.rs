@@ -1,10 +1,9 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::analysis::{Outcome, Scenario};
 use crate::data::Words;
 use crate::diagnostic::Edits;
 use crate::expr::{Function, Kind};
-use crate::glob::Glob;
 use crate::model::{File, Steps};
 use crate::rule::fixes::{after_last_of, prefix_always};
 use crate::rule::prelude::*;
@@ -26,6 +25,7 @@ const PRODUCTS: Words = Words(
 fn check(cx: &Context, out: &mut Findings) {
     let mut downloads = None;
     for steps in cx.file.step_lists() {
+        let mut taken = None;
         for step in skipped_uploads(steps, cx) {
             let Some(uses) = step.uses else { continue };
             let holds_diagnostics = holds_diagnostics(step);
@@ -47,10 +47,11 @@ fn check(cx: &Context, out: &mut Findings) {
             };
             let help =
                 if step.condition.is_some() { "start its `if:` with `always() &&`" } else { "add `if: always()`" };
+            let taken = taken.get_or_insert_with(|| names_taken_after_failure(steps, cx));
             out.report(uses.text.span(), message)
                 .severity(severity)
                 .help(format!("{help}; if only a complete result is of use, say so with `success()`"))
-                .fix(if holds_diagnostics { Safe } else { Unsafe }, fix(step, steps, cx));
+                .fix(if holds_diagnostics { Safe } else { Unsafe }, fix(step, taken, cx));
         }
     }
 }
@@ -116,8 +117,8 @@ fn is_product(step: &Step) -> bool {
 #[derive(Default)]
 struct Downloads {
     takes_all: bool,
-    names: HashSet<String>,
-    patterns: Vec<String>,
+    names: BTreeSet<String>,
+    patterns: BTreeSet<String>,
 }
 
 impl Downloads {
@@ -140,7 +141,7 @@ impl Downloads {
                     .filter(|_| step.action_name().is_some_and(|name| !name.ends_with("merge"))));
                 match wanted.map(|text| fixed_start(text.value)) {
                     Some((name, true)) => downloads.names.extend([name.to_owned()]),
-                    Some((start, false)) => downloads.patterns.push(start.to_owned()),
+                    Some((start, false)) => downloads.patterns.extend([start.to_owned()]),
                     None => downloads.takes_all = true,
                 }
             }
@@ -150,13 +151,12 @@ impl Downloads {
 
     fn takes(&self, upload: &Step) -> bool {
         let (start, is_whole) = fixed_start(artifact_name(upload));
-        let may_match = |pattern: &String| {
-            Glob::new(&format!("{pattern}**")).matches(start) || !is_whole && pattern.starts_with(start)
-        };
+        let has_longer =
+            |set: &BTreeSet<String>| set.range(start.to_owned()..).next().is_some_and(|next| next.starts_with(start));
         self.takes_all
             || self.names.contains(start)
-            || self.patterns.iter().any(may_match)
-            || !is_whole && self.names.iter().any(|name| name.starts_with(start))
+            || (0..=start.len().min(1024)).filter_map(|end| start.get(..end)).any(|head| self.patterns.contains(head))
+            || !is_whole && (has_longer(&self.names) || has_longer(&self.patterns))
     }
 }
 
@@ -169,14 +169,14 @@ fn fixed_start(name: &str) -> (&str, bool) {
     name.find(['$', '*', '{', '?', '[']).map_or((name, true), |at| (&name[..at], false))
 }
 
-fn fix(step: &Step, steps: &Steps, cx: &Context) -> Edits {
-    let takes_its_name = |other: &Step| {
-        !std::ptr::eq(other, step)
-            && other.uses_action("actions/upload-artifact")
-            && artifact_name(other) == artifact_name(step)
-            && Scenario::any(cx.file).after(Outcome::Failure).allows(other.condition).is_possible()
-    };
-    if steps.list.iter().any(takes_its_name) {
+fn names_taken_after_failure<'a>(steps: &Steps<'a>, cx: &Context) -> HashSet<&'a str> {
+    let uploads = steps.list.iter().filter(|step| step.uses_action("actions/upload-artifact"));
+    let scenario = Scenario::any(cx.file).after(Outcome::Failure);
+    uploads.filter(|step| scenario.allows(step.condition).is_possible()).map(artifact_name).collect()
+}
+
+fn fix(step: &Step, taken: &HashSet<&str>, cx: &Context) -> Edits {
+    if taken.contains(artifact_name(step)) {
         return Err("after a failure, another step uploads an artifact of this name");
     }
     match step.condition {

@@ -1,23 +1,26 @@
 use crate::rule::prelude::*;
 use crate::text::phrase::duration;
 
-pub static RULE: Rule = rule!("timeout-exceeds-interval", Schedule, Note, [OnCron(check)]);
+pub static RULE: Rule = rule!("timeout-exceeds-interval", Schedule, Note, [OnWorkflow(check)]);
 
-fn check(entry: &ScheduleEntry, cron: &crate::cron::Cron, cx: &Context, out: &mut Findings) {
-    let Some(scenario) = cx.scenario_of(entry).filter(|_| !cx.has_concurrency()) else { return };
-    let declared = |job: &Job| {
-        job.timeout
-            .and_then(|timeout| timeout.node.as_number())
-            .filter(|_| scenario.runs(job.index).is_possible())
-            .unwrap_or(0.0)
-    };
-    let longest = cx.longest_path(declared) as u32;
-    if let Some(gap) = cron.shortest_gap_under(longest) {
-        let message = format!(
-            "this fires {} apart, and the timeouts along `needs` let a run take {}, so runs can pile up",
-            duration(gap.into()),
-            duration(longest.into())
-        );
-        out.report(entry.text.span(), message).help("add a `concurrency` group, or lower the timeouts");
+fn check(_: &Workflow, cx: &Context, out: &mut Findings) {
+    for scenario in cx.scheduled_scenarios().filter(|_| !cx.has_concurrency()) {
+        let declared = |job: &Job| {
+            job.timeout
+                .and_then(|timeout| timeout.node.as_number())
+                .filter(|_| scenario.runs(job.index).is_possible())
+                .unwrap_or(0.0)
+        };
+        let longest = cx.longest_path(declared) as u32;
+        let starts_it = |entry: &ScheduleEntry| scenario.entry.is_none_or(|own| own.index == entry.index);
+        for (entry, cron) in cx.sound_entries().filter(|(entry, _)| starts_it(entry)) {
+            let Some(gap) = cron.shortest_gap_under(longest) else { continue };
+            let message = format!(
+                "this fires {} apart, and the timeouts along `needs` let a run take {}, so runs can pile up",
+                duration(gap.into()),
+                duration(longest.into())
+            );
+            out.report(entry.text.span(), message).help("add a `concurrency` group, or lower the timeouts");
+        }
     }
 }

@@ -3,10 +3,17 @@ use crate::expr::Path;
 use crate::rule::prelude::*;
 use crate::shell::{Command, Script, Word};
 
-pub static RULE: Rule = rule!("wall-clock-gate", Schedule, Warning, [OnScript(check)]);
+pub static RULE: Rule = rule!("wall-clock-gate", Schedule, Warning, [OnWorkflow(check)]);
 
-fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
-    for date in script.commands.iter().filter(|command| command.is_substituted && reads_time_of_day(command)).take(16) {
+/// Each reading of the clock is followed through the rest of the file, so only this many are.
+const MAX_FOLLOWED: usize = 64;
+
+fn check(_: &Workflow, cx: &Context, out: &mut Findings) {
+    let readings = cx.file.steps().flat_map(|step| {
+        let dates = step.as_bash.commands.iter().filter(|command| command.is_substituted && reads_time_of_day(command));
+        dates.filter_map(move |date| Some((step, cx.script(step)?, date)))
+    });
+    for (step, script, date) in readings.take(MAX_FOLLOWED) {
         let Some(holder) = script.parent(date).filter(|_| cx.runs_on_schedule(step.job, Some(step))) else { continue };
         let variable = holder.assignments().find(|(_, word)| word.range.contains(date.range)).map(|(name, _)| name);
         let holds_time = |word: &Word| {

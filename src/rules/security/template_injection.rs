@@ -1,10 +1,11 @@
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::analysis::Analysis;
 use crate::analysis::taint::{Flow, code_of};
 use crate::diagnostic::{Applicability, Edits};
-use crate::expr::Embedded;
+use crate::expr::{Embedded, Template};
 use crate::model::{File, Pairs, Text};
 use crate::project::MAX_CALL_DEPTH;
 use crate::rule::fixes::add_variables;
@@ -18,13 +19,14 @@ const MAX_FIXED: usize = 32;
 
 fn check(cx: &Context, out: &mut Findings) {
     let Some(flow) = Flow::from_event(cx) else { return };
+    let defined = LazyCell::new(|| definitions(cx.file.source.text()));
     for step in cx.file.steps().filter(|step| cx.scenarios_reaching(step.job, Some(step)).next().is_some()) {
         let Some(code) = code_of(step) else { continue };
         let expanded: Vec<_> = flow.in_text(code, step.job, Some(step)).collect();
         let mut fix = None;
         for (embedded, origin) in &expanded {
             let (applicability, edits) = fix.get_or_insert_with(|| {
-                move_to_env(step, code, expanded.iter().map(|(embedded, _)| *embedded).collect(), cx)
+                move_to_env(step, code, expanded.iter().map(|(embedded, _)| *embedded).collect(), &defined, cx)
             });
             let finding = out.report(code.span_of(embedded.range), "an outsider writes this text, and it is pasted into the script before that runs, so they can run their own code");
             if !finding.span.contains(origin.span) {
@@ -95,7 +97,13 @@ fn sink_of<'a>(
     })
 }
 
-fn move_to_env(step: &Step, code: Text, expanded: Vec<&Embedded>, cx: &Context) -> (Applicability, Edits) {
+fn move_to_env(
+    step: &Step,
+    code: Text,
+    expanded: Vec<&Embedded>,
+    defined: &Definitions,
+    cx: &Context,
+) -> (Applicability, Edits) {
     let mut applicability = Safe;
     let mut edits = || {
         let script = cx
@@ -119,7 +127,8 @@ fn move_to_env(step: &Step, code: Text, expanded: Vec<&Embedded>, cx: &Context) 
                 .filter(|name| !name.contains('-'))
             {
                 Some(name) => name.to_owned(),
-                None => name_for(embedded, written, &mut variables, cx),
+                None => name_for(embedded, written, &mut variables, defined)
+                    .ok_or("every name that suggests itself is taken")?,
             };
             let quoting = script.expansions_in(embedded.range).first().map(|expansion| expansion.quoting);
             let (before, after) = (&code.value[..embedded.range.start()], &code.value[embedded.range.end()..]);
@@ -201,9 +210,14 @@ fn replace_all(code: Text, parts: Vec<(Span, String)>, cx: &Context) -> Edits {
 }
 
 /// `ISSUE_TITLE` for `github.event.issue.title`: the same name for the same expression, and one that the file does not use.
-fn name_for<'a>(embedded: &Embedded, written: &'a str, variables: &mut Vec<(String, &'a str)>, cx: &Context) -> String {
+fn name_for<'a>(
+    embedded: &Embedded,
+    written: &'a str,
+    variables: &mut Vec<(String, &'a str)>,
+    defined: &Definitions,
+) -> Option<String> {
     if let Some((name, _)) = variables.iter().find(|(_, value)| *value == written) {
-        return name.clone();
+        return Some(name.clone());
     }
     let mut path = None;
     let mut pending: Vec<_> = embedded.expr.into_iter().collect();
@@ -227,18 +241,30 @@ fn name_for<'a>(embedded: &Embedded, written: &'a str, variables: &mut Vec<(Stri
         "EVENT_DATA".into()
     };
     let is_taken = |name: &String| {
-        let mut uses =
-            cx.file.source.text().match_indices(name.as_str()).map(|(at, _)| &cx.file.source.text()[at + name.len()..]);
-        let is_same_definition = |after: &str| {
-            after.strip_prefix(": ").is_some_and(|value| value.trim_start_matches(['"', '\'']).starts_with(written))
-        };
         variables.iter().any(|(taken, _)| taken == name)
-            || uses.any(|after| after.starts_with([':', '=']) && !is_same_definition(after))
+            || defined.get(name.as_str()).is_some_and(|value| *value != Some(written))
     };
-    let name = std::iter::once(stem.clone())
-        .chain((2..).map(|number| format!("{stem}_{number}")))
-        .find(|name| !is_taken(name))
-        .unwrap_or(stem);
+    let numbered = (2..100).map(|number| format!("{stem}_{number}"));
+    let name = std::iter::once(stem.clone()).chain(numbered).find(|name| !is_taken(name))?;
     variables.push((name.clone(), written));
-    name
+    Some(name)
+}
+
+/// Each upper-case name that a `:` or `=` follows and, if all its definitions start with one expression, that.
+type Definitions<'a> = HashMap<&'a str, Option<&'a str>>;
+
+fn definitions(text: &str) -> Definitions<'_> {
+    let mut defined = Definitions::new();
+    for at in memchr::memchr2_iter(b':', b'=', text.as_bytes()) {
+        let before = text[..at].trim_end_matches(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+        let value = text[at..].strip_prefix(": ").map(|value| value.trim_start_matches(['"', '\'']));
+        let expression = value.filter(|value| value.starts_with(Template::OPENER)).and_then(|value| {
+            // A longer expression counts as another value, which costs only a number after the name.
+            let value = &value[..value.floor_char_boundary(512)];
+            value.get(..Template::closed_length(value)?)
+        });
+        let known = defined.entry(&text[before.len()..at]).or_insert(expression);
+        *known = known.filter(|_| *known == expression);
+    }
+    defined
 }
