@@ -33,7 +33,7 @@ SECTIONS { .text.hot : {
 .text*._RNvNtCs*3std3env11current_dir*
 .text*._RNvNtCs*3std3env7__var_os*
 .text*._RNvNtCs*4core3fmt5write*
-.text*._RNvNtCs*5alloc5boxed14box_new_uninit.922*
+.text*._RNvNtCs*5alloc5boxed14box_new_uninit.920*
 .text*._RNvNtNtCs*10std_detect6detect5cache21detect_and_initialize*
 .text*._RNvNtNtCs*3std3sys2fs16symlink_metadata*
 .text*._RNvNtNtCs*4core3str8converts9from_utf8*
@@ -47,9 +47,8 @@ SECTIONS { .text.hot : {
 .text*._RNvNvMsa_NtCs*4core3fmtNtB7_9Formatter12pad_integral12write_prefix*
 .text*._RNvNvNtCs*5alloc3fmt6format12format_inner*
 .text*._RNvNvNtNtNtNtCs*3std3sys4args4unix3imp15ARGV_INIT_ARRAY12init_wrapper*
-.text*._RNvXs0_NtNtCs*4core3str7patternNtB5_12CharSearcherNtB5_15ReverseSearcher15next_match_back.921*
 .text*._RNvXs1Y_NtCs*3std4pathNtB6_9ComponentNtNtCs*4core3cmp9PartialEq2eq*
-.text*._RNvXs1Y_NtCs*3std4pathNtB6_9ComponentNtNtCs*4core3cmp9PartialEq2eq.919*
+.text*._RNvXs1Y_NtCs*3std4pathNtB6_9ComponentNtNtCs*4core3cmp9PartialEq2eq.922*
 .text*._RNvXs1c_NtCs*3std4pathNtB6_4PathNtNtCs*4core3cmp9PartialEq2eq*
 .text*._RNvXs2_NtNtCs*4core3num7dec2fltdNtNtNtB9_3str6traits7FromStr8from_str*
 .text*._RNvXs2_NtNtCs*4core3str5lossyNtB5_10Utf8ChunksNtNtNtNtB9_4iter6traits8iterator8Iterator4next*
@@ -71,7 +70,6 @@ SECTIONS { .text.hot : {
 .text*._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
 .text*._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
 .text*._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
-.text*._ZN104_$LT$core..iter..sources..from_fn..FromFn$LT$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
 .text*._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
 .text*._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
 .text*._ZN106_$LT$core..iter..adapters..flatten..Flatten$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
@@ -217,9 +215,10 @@ SECTIONS { .text.hot : {
 .text*._ZN4core4hash11BuildHasher8hash_one17h*
 .text*._ZN4core4iter6traits8iterator8Iterator3nth17h*
 .text*._ZN4core4iter6traits8iterator8Iterator4find5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN4core4iter6traits8iterator8Iterator8for_each4call28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN4core4iter6traits8iterator8Iterator8try_fold17h*
 .text*._ZN4core4iter8adapters3map12map_try_fold28_$u7b$$u7b$closure$u7d$$u7d$17h*
-.text*._ZN4core4iter8adapters3map8map_fold28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN4core4iter8adapters7flatten17and_then_or_clear17h*
 .text*._ZN4core5error5Error5cause17h*
 .text*._ZN4core5slice5ascii30_$LT$impl$u20$$u5b$u8$u5d$$GT$27eq_ignore_ascii_case_chunks17h*
 .text*._ZN4core6option15Option$LT$T$GT$6map_or17h*
@@ -249,17 +248,13 @@ SECTIONS { .text.hot : {
 .text*._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17h*
 .text*._ZN6memchr4arch6x86_644avx210packedpair6Finder9find_impl17h*
 .text*._ZN6memchr4arch6x86_644avx26memchr3One13find_raw_avx217h*
-.text*._ZN6memchr4arch6x86_644avx26memchr3One14rfind_raw_avx217h*
 .text*._ZN6memchr4arch6x86_644avx26memchr3One8find_raw17h*
-.text*._ZN6memchr4arch6x86_644avx26memchr3One9rfind_raw17h*
 .text*._ZN6memchr4arch6x86_644avx26memchr3Two13find_raw_avx217h*
 .text*._ZN6memchr4arch6x86_644avx26memchr3Two8find_raw17h*
 .text*._ZN6memchr4arch6x86_646memchr10memchr_raw6detect17h*
 .text*._ZN6memchr4arch6x86_646memchr10memchr_raw9find_avx217h*
 .text*._ZN6memchr4arch6x86_646memchr11memchr2_raw6detect17h*
 .text*._ZN6memchr4arch6x86_646memchr11memchr2_raw9find_avx217h*
-.text*._ZN6memchr4arch6x86_646memchr11memrchr_raw6detect17h*
-.text*._ZN6memchr4arch6x86_646memchr11memrchr_raw9find_avx217h*
 .text*._ZN6memchr6memmem8searcher18searcher_kind_avx217h*
 .text*._ZN6memchr6memmem8searcher8Searcher3new17h*
 .text*._ZN6miette8handlers5theme15ThemeCharacters7unicode17h*
@@ -273,10 +268,11 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint3cli8progress8Progress5clear17h*
 .text*._ZN6wflint4data11permissions6levels17h*
 .text*._ZN6wflint4data5Words17has_ignoring_case17h*
-.text*._ZN6wflint4data6events5Event5takes17h*
+.text*._ZN6wflint4data5Words3has17h*
 .text*._ZN6wflint4data7actions11KnownAction12input_around17h*
 .text*._ZN6wflint4data7actions15version_numbers17h*
 .text*._ZN6wflint4data7actions7rows_of17h*
+.text*._ZN6wflint4data7actions7rows_of28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN6wflint4data7runners6hosted17h*
 .text*._ZN6wflint4data8contexts8Contexts5named17h*
 .text*._ZN6wflint4expr4eval8evaluate17h*
@@ -363,6 +359,7 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint5rules8schedule19schedule_comparison17check_expressions17h*
 .text*._ZN6wflint5rules8schedule20schedule_empty_input5check17h*
 .text*._ZN6wflint5rules8schedule21missing_failure_alert5check17h*
+.text*._ZN6wflint5rules8schedule24timeout_exceeds_interval5check17h*
 .text*._ZN6wflint5rules8security15secret_exposure12check_upload17h*
 .text*._ZN6wflint5rules8security15secret_exposure14check_encoding17h*
 .text*._ZN6wflint5rules8security15secret_exposure17check_all_secrets17h*
@@ -384,14 +381,12 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint5rules8validity15expression_type7Checker8property17h*
 .text*._ZN6wflint5rules8validity15workflow_syntax10check_size17h*
 .text*._ZN6wflint5rules8validity15workflow_syntax11check_shell17h*
-.text*._ZN6wflint5rules8validity16action_reference11check_steps17h*
 .text*._ZN6wflint5rules8validity16action_reference5check17h*
 .text*._ZN6wflint5rules8validity17expression_syntax11check_calls17h*
 .text*._ZN6wflint5rules8validity18expression_context5check17h*
 .text*._ZN6wflint5rules8validity6matrix5check17h*
 .text*._ZN6wflint5rules8validity9job_graph11check_needs17h*
 .text*._ZN6wflint5rules8validity9job_graph11check_steps17h*
-.text*._ZN6wflint5shell5words47_$LT$impl$u20$wflint..shell..parser..Parser$GT$11skip_blanks17h*
 .text*._ZN6wflint5shell5words47_$LT$impl$u20$wflint..shell..parser..Parser$GT$4word17h*
 .text*._ZN6wflint5shell5words47_$LT$impl$u20$wflint..shell..parser..Parser$GT$8template17h*
 .text*._ZN6wflint5shell5words47_$LT$impl$u20$wflint..shell..parser..Parser$GT$9expanding17h*
@@ -477,7 +472,6 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint8analysis6runner54_$LT$impl$u20$wflint..analysis..scenario..Scenario$GT$6labels17h*
 .text*._ZN6wflint8analysis6runner6Runner7is_slim17h*
 .text*._ZN6wflint8analysis8commands2Gh2of17h*
-.text*._ZN6wflint8analysis8commands3Git2is17h*
 .text*._ZN6wflint8analysis8commands3Git2of17h*
 .text*._ZN6wflint8analysis8scenario8Scenario6allows17h*
 .text*._ZN6wflint8analysis8scenario8Scenario8value_of17h*
@@ -505,6 +499,7 @@ SECTIONS { .text.hot : {
 .text*._ZN93_$LT$clap_builder..parser..matches..arg_matches..ArgMatches$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN93_$LT$clap_builder..parser..matches..matched_arg..MatchedArg$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN9hashbrown11rustc_entry62_$LT$impl$u20$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$GT$11rustc_entry17h*
+.text*._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*
 .text*._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
 .text*._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*
 )
@@ -515,6 +510,7 @@ SECTIONS { .text.hot : {
 .text*._RINvNvNtCs*3std2io19default_read_to_end16small_probe_readRNtNtB6_2fs4FileEB6_*
 .text*._RNCNvNtNtNtNtCs*3std3sys6thread4unix7cgroups8quota_v1s0_0Bb_*
 .text*._RNvCs*7___rustc14___rust_realloc*
+.text*._RNvCs*7___rustc19___rust_alloc_zeroed*
 .text*._RNvMNtCs*5alloc6stringNtB2_6String4push*
 .text*._RNvMs3_NtCs*5alloc3stre12to_uppercase*
 .text*._RNvMsa_NtCs*4core3fmtNtB5_9Formatter19pad_formatted_parts*
@@ -532,6 +528,7 @@ SECTIONS { .text.hot : {
 .text*._RNvNtNtNtCs*4core7unicode12unicode_data11conversions8to_lower*
 .text*._RNvNtNtNtNtCs*4core3num7flt2dec8strategy5grisu19format_shortest_opt*
 .text*._RNvXNtNtNtCs*4core3fmt3num3imphNtB6_7Display3fmt*
+.text*._RNvXs0_NtNtCs*4core3str7patternNtB5_12CharSearcherNtB5_15ReverseSearcher15next_match_back.924*
 .text*._RNvXs2n_NtCs*3std4pathRNtB6_4PathINtNtCs*4core3cmp9PartialEqNtB6_7PathBufE2eq*
 .text*._RNvXs7_NtCs*3std2fsRNtB5_4FileNtNtB7_2io4Read14read_to_string*
 .text*._RNvXs7_NtNtCs*4core3fmt5floatdNtB7_7Display3fmt*
@@ -581,9 +578,9 @@ SECTIONS { .text.hot : {
 .text*._ZN4core3str21_$LT$impl$u20$str$GT$4find17h*
 .text*._ZN4core3str4iter22SplitInternal$LT$P$GT$4next17h*
 .text*._ZN4core3str7pattern14TwoWaySearcher4next17h*
+.text*._ZN4core4cell4lazy21LazyCell$LT$T$C$F$GT$11really_init17h*
 .text*._ZN4core4iter6traits8iterator8Iterator3any5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN4core4iter8adapters6filter15filter_try_fold28_$u7b$$u7b$closure$u7d$$u7d$17h*
-.text*._ZN4core4iter8adapters7flatten17and_then_or_clear17h*
 .text*._ZN4core5slice4sort6shared9smallsort11insert_tail17h*
 .text*._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h*
 .text*._ZN4jiff15signed_duration14SignedDuration15timestamp_until17h*
@@ -686,8 +683,7 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint5rules8schedule21cron_comment_mismatch5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN6wflint5rules8schedule21missing_failure_alert8mentions17h*
 .text*._ZN6wflint5rules8schedule21schedule_runs_nothing5check17h*
-.text*._ZN6wflint5rules8schedule24timeout_exceeds_interval5check17h*
-.text*._ZN6wflint5rules8security18template_injection8name_for28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN6wflint5shell5words47_$LT$impl$u20$wflint..shell..parser..Parser$GT$8verbatim17h*
 .text*._ZN6wflint6engine4lint6polish17h*
 .text*._ZN6wflint6engine7ignores7Ignores8silences17h*
 .text*._ZN6wflint6output4safe4line17h*
@@ -719,7 +715,6 @@ SECTIONS { .text.hot : {
 .text*._ZN6wflint8analysis8scenario8Scenario7payload17h*
 .text*._ZN6wflint8analysis8schedule14reads_schedule17h*
 .text*._ZN6wflint8analysis8schedule17is_title_or_group17h*
-.text*._ZN6wflint8analysis8schedule44_$LT$impl$u20$wflint..analysis..Analysis$GT$20others_read_schedule17h*
 .text*._ZN6wflint8analysis8watchers8run_name17h*
 .text*._ZN78_$LT$owo_colors..dyn_styles..Styled$LT$T$GT$$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN78_$LT$wflint..output..pretty..Shown$u20$as$u20$miette..protocol..Diagnostic$GT$11source_code17h*
@@ -740,7 +735,6 @@ SECTIONS { .text.hot : {
 .text*._ZN90_$LT$core..str..iter..Split$LT$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
 .text*._ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3any17h*
 .text*._ZN99_$LT$miette..highlighters..blank..BlankHighlighter$u20$as$u20$miette..highlighters..Highlighter$GT$23start_highlighter_state17h*
-.text*._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*
 .text*._ZN9jiff_core2tz4tzif5query47_$LT$impl$u20$jiff_core..tz..tzif..TimeZone$GT$15next_transition17h*
 .text*._ZN9jiff_core2tz4tzif5query47_$LT$impl$u20$jiff_core..tz..tzif..TimeZone$GT$18to_local_time_type17h*
 .text*._ZN9jiff_core2tz4tzif6parser14ParsedTimeZone12parse_footer17h*
