@@ -62,7 +62,7 @@ impl Analysis<'_> {
 
     /// The run that a cron entry starts.
     pub fn scenario_of(&self, entry: &ScheduleEntry) -> Option<Scenario<'_>> {
-        self.scheduled_scenarios().find(|scenario| scenario.entry.is_none_or(|own| own.index == entry.index))
+        self.scheduled_scenarios().find(|scenario| scenario.covers(entry))
     }
 
     /// The scenarios in which a job, and a step of it, may run.

@@ -82,6 +82,11 @@ impl<'a> Scenario<'a> {
         self.event().is_some_and(|own| own.name == event)
     }
 
+    /// Whether this scheduled run is the one that `entry` starts.
+    pub fn covers(&self, entry: &ScheduleEntry) -> bool {
+        self.entry.is_none_or(|own| own.index == entry.index)
+    }
+
     /// Whether the job of this index runs.
     pub fn runs(&self, job: usize) -> Truth {
         self.jobs.get(job).copied().unwrap_or(Truth::Unknown)

@@ -113,6 +113,9 @@ fn is_product(step: &Step) -> bool {
         || content_words(step).into_iter().chain(words(step.name())).any(|word| PRODUCTS.has_ignoring_case(word))
 }
 
+/// Each head of an artifact's name is looked up among the patterns, so only this many bytes of it are.
+const MAX_HEAD: usize = 1024;
+
 /// The artifacts that some job of the same run fetches.
 #[derive(Default)]
 struct Downloads {
@@ -155,7 +158,9 @@ impl Downloads {
             |set: &BTreeSet<String>| set.range(start.to_owned()..).next().is_some_and(|next| next.starts_with(start));
         self.takes_all
             || self.names.contains(start)
-            || (0..=start.len().min(1024)).filter_map(|end| start.get(..end)).any(|head| self.patterns.contains(head))
+            || (0..=start.len().min(MAX_HEAD))
+                .filter_map(|end| start.get(..end))
+                .any(|head| self.patterns.contains(head))
             || !is_whole && (has_longer(&self.names) || has_longer(&self.patterns))
     }
 }

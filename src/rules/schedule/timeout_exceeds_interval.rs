@@ -12,8 +12,7 @@ fn check(_: &Workflow, cx: &Context, out: &mut Findings) {
                 .unwrap_or(0.0)
         };
         let longest = cx.longest_path(declared) as u32;
-        let starts_it = |entry: &ScheduleEntry| scenario.entry.is_none_or(|own| own.index == entry.index);
-        for (entry, cron) in cx.sound_entries().filter(|(entry, _)| starts_it(entry)) {
+        for (entry, cron) in cx.sound_entries().filter(|(entry, _)| scenario.covers(entry)) {
             let Some(gap) = cron.shortest_gap_under(longest) else { continue };
             let message = format!(
                 "this fires {} apart, and the timeouts along `needs` let a run take {}, so runs can pile up",

@@ -1,6 +1,6 @@
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::ffi::OsStr;
 
 use crate::analysis::Analysis;
 use crate::analysis::taint::{Flow, code_of};
@@ -76,10 +76,10 @@ fn sink_of<'a>(
     input: &str,
     file: &'a File<'a>,
     cx: &'a Context,
-    seen: &mut HashSet<(&'a Path, String)>,
+    seen: &mut HashSet<(&'a OsStr, String)>,
     depth: usize,
 ) -> Option<(&'a File<'a>, Span)> {
-    if depth > MAX_CALL_DEPTH || !seen.insert((file.path(), input.to_lowercase())) {
+    if depth > MAX_CALL_DEPTH || !seen.insert((file.key(), input.to_lowercase())) {
         return None;
     }
     let analysis = Analysis::new(file, cx.project);
