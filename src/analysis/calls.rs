@@ -10,25 +10,30 @@ use crate::project::MAX_CALL_DEPTH;
 impl Analysis<'_> {
     /// Whether the workflow has a schedule, or a local workflow with one may call it when that fires.
     pub fn is_scheduled(&self) -> bool {
-        *self.is_scheduled.get_or_init(|| {
-            let may_lead_to_one = |text: &str| text.contains("schedule") || text.contains("workflow_call");
-            let mut seen = HashSet::from([self.file.key()]);
-            let mut level = vec![self.file];
-            for _ in 0..MAX_CALL_DEPTH {
-                let mut next = Vec::new();
-                for file in level.into_iter().filter(|file| file.workflow().is_some_and(Workflow::is_callable)) {
-                    for (caller, job) in self.project.callers(file.path(), may_lead_to_one) {
-                        let analysis = Analysis::new(caller, self.project);
-                        if analysis.scheduled_scenarios().any(|scenario| scenario.runs(job.index).is_possible()) {
-                            return true;
+        let Some(workflow) = self.file.workflow() else { return false };
+        workflow.has_trigger("schedule")
+            || workflow.is_callable()
+                && *self.is_scheduled.get_or_init(|| {
+                    let may_lead_to_one = |text: &str| text.contains("schedule") || text.contains("workflow_call");
+                    let mut seen = HashSet::from([self.file.key()]);
+                    let mut level = vec![self.file];
+                    for _ in 0..MAX_CALL_DEPTH {
+                        let mut next = Vec::new();
+                        for file in level.into_iter().filter(|file| file.workflow().is_some_and(Workflow::is_callable))
+                        {
+                            for (caller, job) in self.project.callers(file.path(), may_lead_to_one) {
+                                let analysis = Analysis::new(caller, self.project);
+                                if analysis.scheduled_scenarios().any(|scenario| scenario.runs(job.index).is_possible())
+                                {
+                                    return true;
+                                }
+                                next.extend(Some(caller).filter(|caller| seen.insert(caller.key())));
+                            }
                         }
-                        next.extend(Some(caller).filter(|caller| seen.insert(caller.key())));
+                        level = next;
                     }
-                }
-                level = next;
-            }
-            false
-        }) || self.file.workflow().is_some_and(|workflow| workflow.has_trigger("schedule"))
+                    false
+                })
     }
 
     /// Whether every job is held to one at a time, by its own group or by that of the workflow it calls.
@@ -38,14 +43,14 @@ impl Analysis<'_> {
         let mut seen = HashSet::new();
         let mut pending = vec![self.file];
         while let Some(file) = pending.pop() {
-            if file.workflow().is_none_or(|workflow| workflow.concurrency.is_some()) || !seen.insert(file.key()) {
+            if file.workflow().is_none_or(|workflow| workflow.concurrency.is_some()) {
                 continue;
             }
             for job in file.jobs().iter().filter(|job| !is_held(job)) {
                 if job.uses.is_none() {
                     return false;
                 }
-                pending.extend(self.project.callee(job));
+                pending.extend(self.project.callee(job).filter(|callee| seen.insert(callee.key())));
             }
         }
         true

@@ -1,6 +1,6 @@
 //! What the commands of well-known programs mean.
 
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::shell::{Command, Joint, Script, Word};
 use crate::source::Span;
 
@@ -34,7 +34,7 @@ impl<'a> Git<'a> {
     }
 
     pub fn is(command: &Command, subcommands: &'static str) -> bool {
-        Git::of(command).is_some_and(|git| Words(subcommands).has(git.subcommand))
+        Git::of(command).is_some_and(|git| Words::unsifted(subcommands).has(git.subcommand))
     }
 }
 
@@ -51,7 +51,7 @@ pub struct Gh<'a> {
 
 impl<'a> Gh<'a> {
     pub fn of(command: &Command<'a>) -> Option<Self> {
-        let groups = Words(
+        let groups = word_list!(
             "api pr issue release run workflow repo label cache secret variable search project gist ruleset status org",
         );
         let (group, rest) = command.arguments.split_first().filter(|_| command.program == "gh")?;

@@ -2,19 +2,22 @@
 
 use super::commands::{Gh, Git};
 use super::{Analysis, Reached};
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::model::{File, Job, Step};
 use crate::shell::Command;
 use crate::source::Span;
 use crate::text::words;
 
 /// Programs, and the first arguments with which they publish.
-const PUBLISHERS: [(&str, &str); 5] = [
-    ("docker podman helm gem nuget", "push upgrade install"),
-    ("npm pnpm yarn cargo uv poetry flit hatch gradle gradlew", "publish"),
-    ("twine", "upload"),
-    ("kubectl terraform tofu pulumi", "apply up rollout"),
-    ("mvn mvnw wrangler fly flyctl vercel netlify firebase serverless mkdocs make", "deploy gh-deploy publish"),
+const PUBLISHERS: [(Words, Words); 5] = [
+    (Words::new("docker podman helm gem nuget"), Words::new("push upgrade install")),
+    (Words::new("npm pnpm yarn cargo uv poetry flit hatch gradle gradlew"), Words::new("publish")),
+    (Words::new("twine"), Words::new("upload")),
+    (Words::new("kubectl terraform tofu pulumi"), Words::new("apply up rollout")),
+    (
+        Words::new("mvn mvnw wrangler fly flyctl vercel netlify firebase serverless mkdocs make"),
+        Words::new("deploy gh-deploy publish"),
+    ),
 ];
 
 impl Analysis<'_> {
@@ -48,9 +51,7 @@ fn command_writes(command: &Command) -> bool {
     let verb = command.texts().find(|text| !text.starts_with('-')).unwrap_or_default();
     let publishes = || {
         PUBLISHERS.iter().any(|(programs, verbs)| {
-            Words(programs).has(command.program)
-                && Words(verbs).has(verb)
-                && (verb != "install" || command.program == "helm")
+            programs.has(command.program) && verbs.has(verb) && (verb != "install" || command.program == "helm")
         })
     };
     let copies_to_a_bucket = || {
@@ -71,8 +72,9 @@ fn action_writes(step: &Step) -> bool {
     if step.uses_action("docker/build-push-action") {
         return step.with.get("push").is_some_and(|push| !push.is("false"));
     }
-    let says = |wanted: &'static str| words(name).any(|word| Words(wanted).has_ignoring_case(word));
-    says("deploy publish release push commit") && !says("pre setup get download fetch lint check test unit")
+    let says = |wanted: Words| words(name).any(|word| wanted.has_ignoring_case(word));
+    says(word_list!("deploy publish release push commit"))
+        && !says(word_list!("pre setup get download fetch lint check test unit"))
         || name.ends_with("gh-pages")
         || name == "create-pull-request"
 }

@@ -16,6 +16,9 @@ impl Analysis<'_> {
     pub fn job_order(&self) -> &[usize] {
         self.order.get_or_init(|| {
             let jobs = self.file.jobs();
+            if jobs.iter().all(|job| job.needs.is_empty()) {
+                return (0..jobs.len()).collect();
+            }
             let mut waiting: Vec<usize> = jobs.iter().map(|job| job.needed().count()).collect();
             let mut dependents = vec![Vec::new(); jobs.len()];
             jobs.iter().for_each(|job| job.needed().for_each(|needed| dependents[needed].push(job.index)));
@@ -57,7 +60,8 @@ impl Analysis<'_> {
     }
 
     pub fn scheduled_scenarios(&self) -> impl Iterator<Item = Scenario<'_>> + Clone {
-        self.scenarios().filter(|scenario| scenario.is_on("schedule"))
+        let has_schedule = self.file.workflow().is_some_and(|workflow| workflow.has_trigger("schedule"));
+        has_schedule.then(|| self.scenarios()).into_iter().flatten().filter(|scenario| scenario.is_on("schedule"))
     }
 
     /// The run that a cron entry starts.

@@ -1,8 +1,8 @@
 //! One imagined run: what the contexts hold on a given trigger, and what a condition then gives.
 
-use crate::data::Words;
 use crate::data::contexts::RESULTS;
 use crate::data::events::{self, Event};
+use crate::data::word_list;
 use crate::expr::{Expr, Function, Path, Scope, Template, Truth, Value, evaluate};
 use crate::glob::Glob;
 use crate::model::{File, ScheduleEntry, Text, Trigger};
@@ -164,7 +164,7 @@ impl<'a> Scenario<'a> {
             _ if is("ref_type") && event.name == "schedule" => "branch".into(),
             // A push is imagined to go to the default branch, where schedules run.
             _ if is("ref") || is("ref_name") => {
-                let has_own_ref = Words(
+                let has_own_ref = word_list!(
                     "pull_request pull_request_review pull_request_review_comment merge_group release create deployment",
                 );
                 match (has_own_ref.has(event.name), is("ref")) {
@@ -252,7 +252,9 @@ fn may_have_ref(trigger: &Trigger, reference: &str) -> bool {
 /// Whether the trigger's `types`, or its default ones, let this activity start a run.
 fn may_have_activity(trigger: &Trigger, activity: &str) -> bool {
     match trigger.filter("types") {
-        None if trigger.event.is_pull_request() => Words("opened synchronize reopened").has_ignoring_case(activity),
+        None if trigger.event.is_pull_request() => {
+            word_list!("opened synchronize reopened").has_ignoring_case(activity)
+        }
         None | Some([]) => true,
         // A type that we do not know may be a pattern, or a slip that has its own finding.
         Some(types) => types
@@ -318,8 +320,8 @@ impl<'a> Scope<'a> for Scenario<'a> {
         }
         let values = match () {
             _ if path.is_any(&["needs.*.result", "steps.*.outcome", "steps.*.conclusion", "job.status"]) => RESULTS,
-            _ if path.is("github.ref_type") => Words("branch tag"),
-            _ if path.is("runner.os") => Words("Linux Windows macOS"),
+            _ if path.is("github.ref_type") => word_list!("branch tag"),
+            _ if path.is("runner.os") => word_list!("Linux Windows macOS"),
             _ => return true,
         };
         text.is_empty() || values.has_ignoring_case(text)

@@ -24,7 +24,8 @@ pub fn is_title_or_group(site: &Site) -> bool {
 
 /// Each string that is compared with `github.event.schedule` as a whole, and the literal that holds it.
 pub fn schedule_comparisons<'a>(template: &'a Template<'a>) -> impl Iterator<Item = (&'a Expr<'a>, String)> {
-    template.nodes.iter().flat_map(|expr| match (expr.kind, expr.as_equality()) {
+    let nodes = if template.paths().any(|path| path.is(FIRED_ENTRY)) { template.nodes } else { &[] };
+    nodes.iter().flat_map(|expr| match (expr.kind, expr.as_equality()) {
         (_, Some((_, path, literal))) if path.is(FIRED_ENTRY) => {
             Vec::from_iter(literal.string().map(|text| (literal, text.to_owned())))
         }

@@ -70,7 +70,7 @@ impl Analysis<'_> {
     pub fn reached_steps<'s>(&'s self, job: &'s Job<'s>) -> Vec<Reached<'s>> {
         let mut reached = Vec::with_capacity(job.steps.list.len());
         let mut opened = HashSet::new();
-        for step in &job.steps.list {
+        for step in job.steps.list {
             let commands = self.script(step).map(|script| script.commands).unwrap_or_default();
             self.open(Reached { file: self.file, step, through: Vec::new(), commands }, &mut opened, &mut reached);
         }
@@ -87,13 +87,14 @@ impl Analysis<'_> {
     }
 
     fn open<'s>(&'s self, here: Reached<'s>, opened: &mut HashSet<&'s OsStr>, reached: &mut Vec<Reached<'s>>) {
-        let action = self
-            .project
-            .action_of(here.step)
-            .filter(|action| here.through.len() < MAX_CALL_DEPTH && opened.insert(action.key()));
-        let through = action.map(|_| [&here.through[..], &[here.step]].concat()).unwrap_or_default();
+        let action = self.project.action_of(here.step);
+        let Some(file) = action.filter(|action| here.through.len() < MAX_CALL_DEPTH && opened.insert(action.key()))
+        else {
+            return reached.push(here);
+        };
+        let through = [&here.through[..], &[here.step]].concat();
         reached.push(here);
-        for (file, step) in action.into_iter().flat_map(|file| file.steps().map(move |step| (file, step))) {
+        for step in file.steps() {
             let commands = if step.shell.and_then(Shell::named).is_some() { step.as_bash.commands } else { &[] };
             self.open(Reached { file, step, through: through.clone(), commands }, opened, reached);
         }

@@ -13,7 +13,7 @@ pub(super) static CONFIG: Shape = Record(&KEYS);
 
 static KEYS: [Key; 9] = [
     key("extends", &NonEmpty),
-    key("rules", &Checked(rule_keys, &Map(&Choice(Words("error warning note off"))))),
+    key("rules", &Checked(rule_keys, &Map(&Choice(Words::new("error warning note off"))))),
     key("ignore", &List(&Record(&[required("paths", &PATHS), required("rules", &Checked(rule_names, &NAMES))]))),
     key("exclude", &PATHS),
     key("runner-labels", &NAMES),

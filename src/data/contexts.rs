@@ -66,35 +66,40 @@ impl Record {
 }
 
 pub static GITHUB: Record = Record {
-    text: Words(
+    text: Words::new(
         "ref event_name workflow sha repository token head_ref run_id ref_name workspace actor repository_owner \
          action action_path action_ref action_repository action_status actor_id api_url artifacts artifacts_list \
          base_ref env event_path graphql_url job output path ref_type repository_id repository_owner_id \
          repositoryUrl repository_visibility retention_days run_attempt run_number secret_source server_url state \
          step_summary triggering_actor workflow_ref workflow_sha job_workflow_sha artifact_cache_size_limit",
     ),
-    booleans: Words("ref_protected"),
-    others: Words("event"),
+    booleans: Words::new("ref_protected"),
+    others: Words::new("event"),
 };
 
 pub static RUNNER: Record = Record {
-    text: Words("os arch name temp tool_cache debug environment workspace"),
-    booleans: Words(""),
-    others: Words(""),
+    text: Words::new("os arch name temp tool_cache debug environment workspace"),
+    booleans: Words::new(""),
+    others: Words::new(""),
 };
 
 pub static JOB: Record = Record {
-    text: Words("status workflow_ref workflow_sha workflow_repository workflow_file_path"),
-    booleans: Words(""),
-    others: Words("container services check_run_id"),
+    text: Words::new("status workflow_ref workflow_sha workflow_repository workflow_file_path"),
+    booleans: Words::new(""),
+    others: Words::new("container services check_run_id"),
 };
 
-pub static CONTAINER: Record = Record { text: Words("id network"), booleans: Words(""), others: Words("") };
+pub static CONTAINER: Record =
+    Record { text: Words::new("id network"), booleans: Words::new(""), others: Words::new("") };
 
-pub static SERVICE: Record = Record { text: Words("id network"), booleans: Words(""), others: Words("ports") };
+pub static SERVICE: Record =
+    Record { text: Words::new("id network"), booleans: Words::new(""), others: Words::new("ports") };
 
-pub static STRATEGY: Record =
-    Record { text: Words(""), booleans: Words("fail-fast"), others: Words("job-index job-total max-parallel") };
+pub static STRATEGY: Record = Record {
+    text: Words::new(""),
+    booleans: Words::new("fail-fast"),
+    others: Words::new("job-index job-total max-parallel"),
+};
 
 /// The values of `steps.*.outcome`, `needs.*.result` and their like.
-pub const RESULTS: Words = Words("success failure cancelled skipped");
+pub const RESULTS: Words = Words::new("success failure cancelled skipped");

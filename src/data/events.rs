@@ -16,7 +16,7 @@ pub struct Event {
 }
 
 const fn event(name: &'static str, types: &'static str, filters: &'static str, payload: &'static str) -> Event {
-    Event { name, types: Words(types), filters: Words(filters), payload: Words(payload) }
+    Event { name, types: Words::new(types), filters: Words::new(filters), payload: Words::new(payload) }
 }
 
 const EDITS: &str = "created edited deleted";
@@ -80,7 +80,7 @@ pub static EVENTS: [Event; 38] = [
 
 /// Every key that some event takes. GitHub ignores one on an event that lacks it.
 pub const FILTERS: Words =
-    Words("types branches branches-ignore tags tags-ignore paths paths-ignore workflows names versions");
+    Words::new("types branches branches-ignore tags tags-ignore paths paths-ignore workflows names versions");
 
 pub fn named(name: &str) -> Option<&'static Event> {
     EVENTS.iter().find(|event| event.name == name)

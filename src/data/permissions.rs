@@ -3,6 +3,7 @@
 //! Source: actions/languageservices (`workflow-v1.0.json`), August 2026.
 
 use super::Words;
+use crate::data::word_list;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
@@ -25,7 +26,7 @@ impl Access {
     }
 }
 
-pub const SCOPES: Words = Words(
+pub const SCOPES: Words = Words::new(
     "contents pull-requests id-token issues actions packages security-events artifact-metadata attestations checks \
      code-quality copilot-requests deployments discussions drives models pages repository-projects statuses \
      vulnerability-alerts",
@@ -34,8 +35,8 @@ pub const SCOPES: Words = Words(
 /// The levels that a scope can be given.
 pub fn levels(scope: &str) -> Words {
     match scope {
-        "id-token" | "copilot-requests" => Words("write none"),
-        "models" | "vulnerability-alerts" => Words("read none"),
-        _ => Words("read write none"),
+        "id-token" | "copilot-requests" => word_list!("write none"),
+        "models" | "vulnerability-alerts" => word_list!("read none"),
+        _ => word_list!("read write none"),
     }
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_yaml::Value;
-use wflint::data::actions::version_numbers;
+use wflint::data::Version;
 
 /// Branches that are meant to be used in place of a version.
 const BRANCHES: [(&str, &str); 8] = [
@@ -64,9 +64,9 @@ fn git(clone: &Path, arguments: &[&str]) -> Option<String> {
 
 /// Each branch of `BRANCHES`, then each major version with its tags, oldest first.
 fn revisions(name: &str, clone: &Path) -> Vec<(String, Vec<String>)> {
-    let mut majors: BTreeMap<u32, BTreeMap<Vec<u32>, String>> = BTreeMap::new();
+    let mut majors: BTreeMap<u32, BTreeMap<Version, String>> = BTreeMap::new();
     for tag in git(clone, &["tag", "--list", "v*"]).unwrap_or_default().lines() {
-        if let Some(numbers) = version_numbers(tag) {
+        if let Some(numbers) = Version::parse(tag) {
             majors.entry(numbers[0]).or_default().insert(numbers, tag.to_owned());
         }
     }

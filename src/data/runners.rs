@@ -4,7 +4,7 @@
 
 use jiff::civil::{Date, date};
 
-use super::Words;
+use super::{Words, word_list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Os {
@@ -26,9 +26,12 @@ impl Os {
     /// The system that a label's words give away, hosted or not.
     pub fn of_label(label: &str) -> Option<Os> {
         crate::text::words(label).find_map(|word| {
-            let systems =
-                [("ubuntu linux debian", Os::Linux), ("windows win", Os::Windows), ("macos mac osx xcode", Os::MacOs)];
-            systems.into_iter().find(|(words, _)| Words(words).has_ignoring_case(word)).map(|(_, os)| os)
+            let systems = [
+                (word_list!("ubuntu linux debian"), Os::Linux),
+                (word_list!("windows win"), Os::Windows),
+                (word_list!("macos mac osx xcode"), Os::MacOs),
+            ];
+            systems.into_iter().find(|(words, _)| words.has_ignoring_case(word)).map(|(_, os)| os)
         })
     }
 }
@@ -52,11 +55,11 @@ pub struct Image {
 }
 
 const fn current(labels: &'static str, price: f64) -> Image {
-    Image { labels: Words(labels), price, retirement: Retirement::NotAnnounced, successor: "" }
+    Image { labels: Words::new(labels), price, retirement: Retirement::NotAnnounced, successor: "" }
 }
 
 const fn retiring(labels: &'static str, price: f64, retirement: Retirement, successor: &'static str) -> Image {
-    Image { labels: Words(labels), price, retirement, successor }
+    Image { labels: Words::new(labels), price, retirement, successor }
 }
 
 const LINUX: f64 = 0.006;
@@ -103,7 +106,7 @@ pub const SLIM_LIMIT: u32 = 15;
 pub const SELF_HOSTED_LIMIT: u32 = 5 * 24 * 60;
 
 /// The labels that every self-hosted runner can have.
-pub const SELF_HOSTED_LABELS: Words = Words("self-hosted linux windows macos x64 arm arm64");
+pub const SELF_HOSTED_LABELS: Words = Words::new("self-hosted linux windows macos x64 arm arm64");
 
 pub fn hosted(label: &str) -> Option<&'static Image> {
     IMAGES.iter().find(|image| image.labels.has_ignoring_case(label))

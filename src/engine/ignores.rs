@@ -132,7 +132,7 @@ impl<'a> Ignores<'a> {
     fn reach_in_step(&self, comment: &Comment) -> Span {
         let own = self.reach(comment);
         let steps = self.file.steps_of(self.job_at(comment).map(|job| job.index));
-        let steps = steps.map(|steps| steps.list.as_slice()).unwrap_or_default();
+        let steps = steps.map(|steps| steps.list).unwrap_or_default();
         let step = steps
             .partition_point(|step| step.section.node.written.start() < own.end())
             .checked_sub(1)

@@ -3,6 +3,7 @@
 use super::ast::Comparison;
 use super::parser::ParseError;
 use crate::source::Span;
+use crate::text::all_bytes_but;
 use crate::text::phrase::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +32,23 @@ impl<'a> Lexer<'a> {
         Self { text: &text[..range.end()], at: range.start(), follows_value: false }
     }
 
-    pub(super) fn next(&mut self) -> Result<(Token, Span), ParseError> {
-        let rest = self.text[self.at..].trim_start();
+    /// Takes a `.name` that follows at once, as it does in nearly every path, and gives the name's place.
+    pub(super) fn property(&mut self) -> Option<Span> {
+        let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
+        let start = self.at + 1;
+        self.at = start + 1 + name_length(rest);
+        Some(Span::new(start, self.at))
+    }
+
+    pub(super) fn next(&mut self) -> Result<(Token, Span), Box<ParseError>> {
+        let mut rest = self.text[self.at..].trim_ascii_start();
+        if !rest.bytes().next().is_none_or(|first| first.is_ascii_graphic()) {
+            rest = rest.trim_start();
+        }
         let start = self.text.len() - rest.len();
         let (token, length) = match rest.as_bytes() {
             [] => (Token::End, 0),
-            [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => return Err(unknown(rest, start)),
+            [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => return Err(unknown(rest, start).into()),
             [b'=', b'=', ..] => (Token::Compare(Comparison::Equal), 2),
             [b'!', b'=', ..] => (Token::Compare(Comparison::NotEqual), 2),
             [b'<', b'=', ..] => (Token::Compare(Comparison::LessOrEqual), 2),
@@ -48,11 +60,7 @@ impl<'a> Lexer<'a> {
             [b'.', ..] if self.follows_value => (Token::Mark(b'.'), 1),
             [mark @ (b'(' | b')' | b'[' | b']' | b',' | b'*' | b'!'), ..] => (Token::Mark(*mark), 1),
             [b'\'', ..] => (Token::String, string_length(rest).ok_or_else(|| unclosed_string(rest, start))?),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                let length =
-                    rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
-                (Token::Name, length)
-            }
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Token::Name, name_length(rest.as_bytes())),
             _ => {
                 let word = word(rest);
                 (Token::Number(super::value::parse_number(word).ok_or_else(|| unknown(rest, start))?), word.len())
@@ -64,6 +72,12 @@ impl<'a> Lexer<'a> {
     }
 }
 
+const IS_NO_NAME: [bool; 256] = all_bytes_but(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+
+fn name_length(rest: &[u8]) -> usize {
+    rest.iter().position(|&byte| IS_NO_NAME[usize::from(byte)]).unwrap_or(rest.len())
+}
+
 fn word(rest: &str) -> &str {
     rest.split(|c: char| c.is_whitespace() || "()[],!<>=&|".contains(c)).next().unwrap_or_default()
 }
@@ -71,7 +85,7 @@ fn word(rest: &str) -> &str {
 fn string_length(rest: &str) -> Option<usize> {
     let mut at = 1;
     loop {
-        at += rest[at..].find('\'')? + 1;
+        at += rest[at..].bytes().position(|byte| byte == b'\'')? + 1;
         if !rest[at..].starts_with('\'') {
             return Some(at);
         }
@@ -79,10 +93,12 @@ fn string_length(rest: &str) -> Option<usize> {
     }
 }
 
+#[cold]
 fn unclosed_string(rest: &str, start: usize) -> ParseError {
     ParseError::new(Span::new(start, start + rest.trim_end().len()), "this string has no closing `'`")
 }
 
+#[cold]
 fn unknown(rest: &str, start: usize) -> ParseError {
     let at = |length: usize| Span::new(start, start + length);
     let operators = [("===", "=="), ("!==", "!="), ("=>", ">="), ("=<", "<="), ("=", "=="), ("&", "&&"), ("|", "||")];

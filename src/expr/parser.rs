@@ -38,7 +38,7 @@ impl ParseError {
     }
 }
 
-type Parsed<'a> = Result<Expr<'a>, ParseError>;
+type Parsed<'a> = Result<Expr<'a>, Box<ParseError>>;
 
 /// Parses the expression at `range` of `text`.
 pub fn parse<'a>(text: &'a str, range: Span, arena: &'a Bump) -> Parsed<'a> {
@@ -49,7 +49,7 @@ pub fn parse<'a>(text: &'a str, range: Span, arena: &'a Bump) -> Parsed<'a> {
     if parser.token != Token::End {
         return Err(parser.unexpected("an operator"));
     }
-    if depth(&expr) > MAX_DEPTH {
+    if range.len() > MAX_DEPTH && depth(&expr) > MAX_DEPTH {
         return Err(too_deep(expr.range));
     }
     Ok(expr)
@@ -59,8 +59,9 @@ fn depth(expr: &Expr) -> usize {
     expr.path().map_or_else(|| 1 + expr.children().map(depth).max().unwrap_or(0), |path| path.0.len())
 }
 
-fn too_deep(range: Span) -> ParseError {
-    ParseError::new(range, format!("this expression is nested deeper than GitHub's limit of {MAX_DEPTH}"))
+#[cold]
+fn too_deep(range: Span) -> Box<ParseError> {
+    ParseError::new(range, format!("this expression is nested deeper than GitHub's limit of {MAX_DEPTH}")).into()
 }
 
 struct Parser<'a> {
@@ -74,13 +75,13 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn advance(&mut self) -> Result<Span, ParseError> {
+    fn advance(&mut self) -> Result<Span, Box<ParseError>> {
         self.previous = self.span;
         (self.token, self.span) = self.lexer.next()?;
         Ok(self.previous)
     }
 
-    fn eat(&mut self, token: Token) -> Result<bool, ParseError> {
+    fn eat(&mut self, token: Token) -> Result<bool, Box<ParseError>> {
         let is_next = self.token == token;
         if is_next {
             self.advance()?;
@@ -88,10 +89,10 @@ impl<'a> Parser<'a> {
         Ok(is_next)
     }
 
-    fn close(&mut self, opener: Span, mark: u8) -> Result<(), ParseError> {
+    fn close(&mut self, opener: Span, mark: u8) -> Result<(), Box<ParseError>> {
         match self.token {
             Token::Mark(found) if found == mark => self.advance().map(drop),
-            Token::End => Err(ParseError::new(opener, format!("this `{}` is never closed", self.slice(opener)))),
+            Token::End => Err(ParseError::new(opener, format!("this `{}` is never closed", self.slice(opener))).into()),
             _ => Err(self.unexpected(if mark == b')' { "`)`" } else { "`]`" })),
         }
     }
@@ -105,15 +106,16 @@ impl<'a> Parser<'a> {
     }
 
     /// Counts one level of nesting, which the caller gives back.
-    fn descend(&mut self) -> Result<(), ParseError> {
+    fn descend(&mut self) -> Result<(), Box<ParseError>> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING { Err(too_deep(self.span)) } else { Ok(()) }
     }
 
-    fn unexpected(&self, wanted: &str) -> ParseError {
+    #[cold]
+    fn unexpected(&self, wanted: &str) -> Box<ParseError> {
         let found = self.slice(self.span);
         let operator = [("and", "&&"), ("or", "||")].into_iter().find(|(word, _)| word.eq_ignore_ascii_case(found));
-        match (self.token, operator) {
+        Box::new(match (self.token, operator) {
             (Token::End, _) => {
                 ParseError::new(self.previous, format!("the expression ends here, but {wanted} must follow"))
             }
@@ -121,7 +123,7 @@ impl<'a> Parser<'a> {
                 ParseError::new(self.span, format!("`{found}` is no operator in an expression")).instead(meant)
             }
             _ => ParseError::new(self.span, format!("{} stands where {wanted} should", Code(found))),
-        }
+        })
     }
 
     fn or(&mut self) -> Parsed<'a> {
@@ -132,7 +134,7 @@ impl<'a> Parser<'a> {
         &mut self,
         operator: Token,
         kind: fn(&'a [Expr<'a>]) -> Kind<'a>,
-        operand: fn(&mut Self) -> Parsed<'a>,
+        operand: impl Fn(&mut Self) -> Parsed<'a>,
     ) -> Parsed<'a> {
         let start = self.span;
         let first = operand(self)?;
@@ -150,7 +152,7 @@ impl<'a> Parser<'a> {
         self.comparisons(true, |parser| parser.comparisons(false, Self::unary))
     }
 
-    fn comparisons(&mut self, is_equality: bool, operand: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
+    fn comparisons(&mut self, is_equality: bool, operand: impl Fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
         let (start, nesting) = (self.span, self.nesting);
         let mut left = operand(self)?;
         while let Token::Compare(comparison) = self.token
@@ -220,6 +222,12 @@ impl<'a> Parser<'a> {
         if !matches!(token, Token::Number(_) | Token::String | Token::Name | Token::Mark(b'(')) {
             return Err(self.unexpected("a value"));
         }
+        if token == Token::Name
+            && !matches!(text, "null" | "true" | "false" | "NaN" | "Infinity")
+            && let Some(property) = self.lexer.property()
+        {
+            return self.path(range, property);
+        }
         self.advance()?;
         let kind = match (token, text) {
             (Token::Number(number), _) => Kind::Number(number),
@@ -242,11 +250,25 @@ impl<'a> Parser<'a> {
         Ok(self.since(range, kind))
     }
 
-    fn call(&mut self, name: Span) -> Result<Kind<'a>, ParseError> {
+    fn path(&mut self, context: Span, property: Span) -> Parsed<'a> {
+        let mut names = ArenaVec::with_capacity_in(2, self.arena);
+        names.push(Name { text: self.slice(context), range: context });
+        let mut next = Some(property);
+        while let Some(range) = next {
+            self.span = range;
+            self.descend()?;
+            names.push(Name { text: self.slice(range), range });
+            next = self.lexer.property();
+        }
+        self.advance()?;
+        Ok(self.since(context, Kind::Path(Path(names.into_bump_slice()))))
+    }
+
+    fn call(&mut self, name: Span) -> Result<Kind<'a>, Box<ParseError>> {
         let written = self.slice(name);
         let Some(function) = Function::named(written) else {
             let error = ParseError::new(name, format!("there is no function {}", Code(written)));
-            return Err(ParseError { replacement: nearest(written, Function::names()).map(Into::into), ..error });
+            return Err(ParseError { replacement: nearest(written, Function::names()).map(Into::into), ..error }.into());
         };
         let opener = self.advance()?;
         let mut arguments = ArenaVec::new_in(self.arena);
@@ -270,6 +292,7 @@ impl<'a> Parser<'a> {
         Err(ParseError::new(
             name.to(self.previous),
             format!("`{}()` takes {wanted}, and this call has {given}", function.name()),
-        ))
+        )
+        .into())
     }
 }

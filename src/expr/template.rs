@@ -6,6 +6,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use super::ast::{Expr, Kind, Path};
 use super::parser::{ParseError, parse};
 use crate::source::Span;
+use crate::yaml::find_opener;
 
 /// GitHub's limit on an expression, which a scalar with `${{ }}` in it becomes as a whole.
 pub const MAX_LENGTH: usize = 21_000;
@@ -30,16 +31,11 @@ pub struct Template<'a> {
 impl<'a> Template<'a> {
     pub const OPENER: &'static str = "${{";
 
-    /// Where the next `${{` is.
-    pub fn find_opener(text: &str) -> Option<usize> {
-        memchr::memchr_iter(b'$', text.as_bytes()).find(|&at| text[at..].starts_with(Self::OPENER))
-    }
-
     /// The length of the `${{ }}` with which `text` starts; `}}` inside a string does not close it.
     pub fn closed_length(text: &str) -> Option<usize> {
         let mut in_string = false;
         let bytes = text.as_bytes();
-        let closer = (Self::OPENER.len()..bytes.len()).find(|&at| {
+        let closer = memchr::memchr2_iter(b'\'', b'}', bytes).find(|&at| {
             in_string ^= bytes[at] == b'\'';
             !in_string && bytes[at..].starts_with(b"}}")
         });
@@ -49,12 +45,12 @@ impl<'a> Template<'a> {
     /// Parses text with expressions in it. A condition without braces is one expression.
     pub fn parse(text: &'a str, is_condition: bool, arena: &'a Bump, errors: &mut Vec<ParseError>) -> Self {
         let mut embedded = ArenaVec::new_in(arena);
-        let mut add = |range, parsed: Result<Expr<'a>, ParseError>| {
-            let expr = parsed.map(|expr| &*arena.alloc(expr)).map_err(|error| errors.push(error)).ok();
+        let mut add = |range, parsed: Result<Expr<'a>, Box<ParseError>>| {
+            let expr = parsed.map(|expr| &*arena.alloc(expr)).map_err(|error| errors.push(*error)).ok();
             embedded.push(Embedded { range, expr });
         };
         let mut at = 0;
-        while let Some(start) = Self::find_opener(&text[at..]).map(|found| at + found) {
+        while let Some(start) = find_opener(&text[at..]).map(|found| at + found) {
             let length = Self::closed_length(&text[start..]);
             at = length.map_or(text.len(), |length| start + length);
             let range = Span::new(start, at);
@@ -62,11 +58,11 @@ impl<'a> Template<'a> {
             add(
                 range,
                 match length {
-                    None => Err(unclosed(text, start)),
-                    Some(_) if text[inner.range()].trim().is_empty() => {
-                        Err(ParseError::new(range, "this `${{ }}` is empty"))
+                    None => Err(unclosed(text, start).into()),
+                    Some(_) if text[inner.range()].chars().all(char::is_whitespace) => {
+                        Err(ParseError::new(range, "this `${{ }}` is empty").into())
                     }
-                    Some(_) => parse(text, inner, arena).map_err(|error| blame_opener(text, range, error)),
+                    Some(_) => parse(text, inner, arena).map_err(|error| blame_opener(text, range, *error).into()),
                 },
             );
         }
@@ -74,7 +70,7 @@ impl<'a> Template<'a> {
             let range = Span::of_slice(text, text.trim());
             add(range, parse(text, range, arena));
         }
-        let mut nodes = ArenaVec::new_in(arena);
+        let mut nodes = ArenaVec::with_capacity_in(embedded.len(), arena);
         embedded.iter().filter_map(|embedded| embedded.expr).for_each(|expr| flatten(expr, &mut nodes));
         Self { text, embedded: embedded.into_bump_slice(), nodes: nodes.into_bump_slice() }
     }

@@ -18,8 +18,8 @@ impl<'a> Action<'a> {
         let runs = root.get("runs");
         Self {
             root,
-            inputs: Inputs::read(root.get("inputs")),
-            outputs: root.pairs("outputs"),
+            inputs: Inputs::read(root.get("inputs"), builder.arena),
+            outputs: root.pairs("outputs", builder.arena),
             runtime: runs.and_then(|runs| runs.text("using")),
             steps: Steps::read(runs.and_then(|runs| runs.get("steps")), None, builder),
         }

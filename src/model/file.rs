@@ -1,6 +1,6 @@
 //! One parsed file.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::Path;
@@ -14,6 +14,7 @@ use super::section::{Section, Tags};
 use super::{Action, Job, Step, Steps, Workflow};
 use crate::diagnostic::Finding;
 use crate::schema::{self, Site, rule};
+use crate::shell;
 use crate::source::{Source, Span};
 use crate::yaml::Document;
 use crate::yaml::edit::Editor;
@@ -96,6 +97,7 @@ impl<'a> File<'a> {
             job_sites: job_sites(&validated.sites),
             matrix_budget: Cell::new(EXPANSION_BUDGET),
             local_uses: Cell::new(0),
+            shell: RefCell::new(shell::Parser::new(arena)),
         };
         let body = match (document.root.filter(|root| root.is_mapping()).map(|node| Section { node, tags }), kind) {
             (Some(root), FileKind::Workflow) => Body::Workflow(Box::new(Workflow::read(root, &builder))),
@@ -152,7 +154,7 @@ impl<'a> File<'a> {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
-        self.step_lists().flat_map(|steps| &steps.list)
+        self.step_lists().flat_map(|steps| steps.list)
     }
 
     pub fn step_at(&self, site: &Site) -> Option<&Step<'a>> {
@@ -184,6 +186,7 @@ pub(super) struct Builder<'a, 'b> {
     pub job_sites: Vec<Range<usize>>,
     pub matrix_budget: Cell<usize>,
     pub local_uses: Cell<usize>,
+    pub shell: RefCell<shell::Parser<'a>>,
 }
 
 fn job_sites(sites: &[Site]) -> Vec<Range<usize>> {

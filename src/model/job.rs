@@ -24,7 +24,7 @@ pub struct Job<'a> {
     pub concurrency: Option<Concurrency<'a>>,
     pub steps: Steps<'a>,
     /// The workflow that it calls.
-    pub uses: Option<Uses<'a>>,
+    pub uses: Option<&'a Uses<'a>>,
     pub with: Pairs<'a>,
     pub secrets: Pairs<'a>,
     pub(super) sites: Range<usize>,
@@ -60,15 +60,15 @@ impl<'a> Job<'a> {
             condition: section.condition(),
             timeout: section.text("timeout-minutes"),
             matrix: section.reach(&["strategy", "matrix"]).map(|matrix| Matrix::read(matrix, &builder.matrix_budget)),
-            env: section.pairs("env"),
-            outputs: section.pairs("outputs"),
+            env: section.pairs("env", builder.arena),
+            outputs: section.pairs("outputs", builder.arena),
             default_shell: section.reach(&["defaults", "run", "shell"]).map(Section::as_text),
             permissions: Permissions::read(section),
             concurrency: Concurrency::read(section),
             steps: Steps::read(section.get("steps"), Some(index), builder),
             uses: section.text("uses").map(|text| Uses::read(text, builder)),
-            with: section.pairs("with"),
-            secrets: section.pairs("secrets"),
+            with: section.pairs("with", builder.arena),
+            secrets: section.pairs("secrets", builder.arena),
             sites: builder.job_sites.get(index).cloned().unwrap_or_default(),
         }
     }

@@ -1,5 +1,7 @@
 //! The pieces from which the views are built: a mapping, a scalar, and names with values.
 
+use bumpalo::Bump;
+
 use crate::expr::{Embedded, Expr, Path, Template, Value};
 use crate::source::Span;
 use crate::text::Named;
@@ -74,7 +76,7 @@ impl<'a> Section<'a> {
             .filter(|text| text.node.scalar().is_none() || !text.value.trim().is_empty())
     }
 
-    pub fn pairs(self, key: &str) -> Pairs<'a> {
+    pub(super) fn pairs(self, key: &str, arena: &'a Bump) -> Pairs<'a> {
         let Some(section) = self.get(key) else {
             return Pairs { named: Named::default(), is_complete: self.node.is_mapping() };
         };
@@ -82,7 +84,7 @@ impl<'a> Section<'a> {
         let pairs = entries.iter().map(|entry| (entry.name(), Pair { entry, value: self.at(&entry.value).as_text() }));
         let has_fixed_keys =
             entries.iter().all(|entry| entry.name() != "<<" && self.at(&entry.key).as_text().template.is_none());
-        Pairs { named: pairs.collect(), is_complete: section.node.is_mapping() && has_fixed_keys }
+        Pairs { named: Named::new(arena, pairs), is_complete: section.node.is_mapping() && has_fixed_keys }
     }
 
     /// The node as an expression would see it; computed parts are unknown.
@@ -166,7 +168,7 @@ pub struct Pair<'a> {
 }
 
 /// `env`, `with`, `secrets` or `outputs`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pairs<'a> {
     pub named: Named<'a, Pair<'a>>,
     /// Whether a name that is not listed is surely not set.

@@ -1,22 +1,24 @@
 //! The steps of a job or of a composite action.
 
+use bumpalo::collections::Vec as ArenaVec;
+
 use super::file::Builder;
 use super::{Pairs, Section, Text, Uses};
-use crate::shell::{self, Script};
+use crate::shell::Script;
 use crate::source::Span;
 use crate::text::Named;
 
 #[derive(Debug)]
 pub struct Steps<'a> {
     /// In written order; a `parallel` group is followed by its members.
-    pub list: Vec<Step<'a>>,
+    pub list: &'a [Step<'a>],
     /// Each id with its step's index.
     pub ids: Named<'a, usize>,
     /// Whether every step could be read.
     pub is_complete: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
     pub index: usize,
     /// `None` in an action.
@@ -24,7 +26,7 @@ pub struct Step<'a> {
     pub section: Section<'a>,
     pub id: Option<Text<'a>>,
     pub condition: Option<Text<'a>>,
-    pub uses: Option<Uses<'a>>,
+    pub uses: Option<&'a Uses<'a>>,
     pub with: Pairs<'a>,
     pub env: Pairs<'a>,
     pub run: Option<Text<'a>>,
@@ -35,9 +37,10 @@ pub struct Step<'a> {
 
 impl<'a> Steps<'a> {
     pub(super) fn read(steps: Option<Section<'a>>, job: Option<usize>, builder: &Builder<'a, '_>) -> Self {
-        let mut list = Vec::with_capacity(steps.map_or(0, |steps| steps.node.items().len()));
+        let mut list = ArenaVec::with_capacity_in(steps.map_or(0, |steps| steps.node.items().len()), builder.arena);
         steps.into_iter().for_each(|steps| collect(steps, job, builder, &mut list));
-        let ids = list.iter().filter_map(|step| Some((step.id?.literal()?, step.index))).collect();
+        let list = list.into_bump_slice();
+        let ids = Named::new(builder.arena, list.iter().filter_map(|step| Some((step.id?.literal()?, step.index))));
         let is_complete = steps.is_some_and(|steps| steps.node.is_sequence())
             && list.iter().all(|step| step.section.node.is_mapping());
         Self { list, ids, is_complete }
@@ -48,7 +51,7 @@ impl<'a> Steps<'a> {
     }
 }
 
-fn collect<'a>(steps: Section<'a>, job: Option<usize>, builder: &Builder<'a, '_>, list: &mut Vec<Step<'a>>) {
+fn collect<'a>(steps: Section<'a>, job: Option<usize>, builder: &Builder<'a, '_>, list: &mut ArenaVec<Step<'a>>) {
     for section in steps.node.items().iter().map(|item| steps.at(item)) {
         let run = section.text("run");
         list.push(Step {
@@ -58,11 +61,11 @@ fn collect<'a>(steps: Section<'a>, job: Option<usize>, builder: &Builder<'a, '_>
             id: section.text("id"),
             condition: section.condition(),
             uses: section.text("uses").map(|text| Uses::read(text, builder)),
-            with: section.pairs("with"),
-            env: section.pairs("env"),
+            with: section.pairs("with", builder.arena),
+            env: section.pairs("env", builder.arena),
             run,
             shell: section.text("shell"),
-            as_bash: run.map(|run| shell::parse(run.value, builder.arena)).unwrap_or_default(),
+            as_bash: run.map(|run| builder.shell.borrow_mut().parse(run.value)).unwrap_or_default(),
         });
         if let Some(members) = section.get("parallel") {
             collect(members, job, builder, list);

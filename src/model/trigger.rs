@@ -1,5 +1,7 @@
 //! Triggers, and the inputs that a workflow or an action declares.
 
+use bumpalo::Bump;
+
 use super::{Section, Text};
 use crate::data::events::{self, Event};
 use crate::text::Named;
@@ -65,7 +67,7 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn read(section: Option<Section<'a>>) -> Self {
+    pub(super) fn read(section: Option<Section<'a>>, arena: &'a Bump) -> Self {
         let Some(section) = section else { return Self { named: Named::default(), is_complete: true } };
         let entries = section.node.entries();
         let inputs = entries.iter().map(|entry| {
@@ -82,6 +84,6 @@ impl<'a> Inputs<'a> {
         });
         let is_complete =
             (section.node.is_mapping() || section.node.is_null()) && entries.iter().all(|entry| entry.name() != "<<");
-        Self { named: inputs.collect(), is_complete }
+        Self { named: Named::new(arena, inputs), is_complete }
     }
 }

@@ -2,8 +2,10 @@
 
 use super::Text;
 use super::file::Builder;
+use crate::data::Version;
 use crate::data::actions::{self, KnownAction};
 use crate::source::Span;
+use crate::text::split_at_byte;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target<'a> {
@@ -35,7 +37,7 @@ pub struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    pub(super) fn read(text: Text<'a>, builder: &Builder<'a, '_>) -> Self {
+    pub(super) fn read(text: Text<'a>, builder: &Builder<'a, '_>) -> &'a Self {
         let target =
             if text.template.is_some() { Target::Unknown } else { Target::parse(text.value.trim_end_matches('\n')) };
         let locals_before = builder.local_uses.get();
@@ -46,7 +48,7 @@ impl<'a> Uses<'a> {
                 if is_commit(reference) { version_in_comment(text.node.span, builder) } else { Some(reference) };
             uses.known = uses.version.and_then(|version| actions::lookup(name, version));
         }
-        uses
+        builder.arena.alloc(uses)
     }
 
     pub fn remote_name(&self) -> Option<&'a str> {
@@ -68,7 +70,7 @@ impl<'a> Uses<'a> {
     }
 
     pub fn major_version(&self) -> Option<u32> {
-        actions::version_numbers(self.version?).map(|numbers| numbers[0])
+        Version::parse(self.version?).map(|numbers| numbers[0])
     }
 }
 
@@ -84,14 +86,14 @@ impl<'a> Target<'a> {
             return if image.is_empty() || image.ends_with(':') { Target::Malformed } else { Target::Docker(image) };
         }
         let is_owner = |owner: &str| {
-            !owner.is_empty() && owner.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            !owner.is_empty() && owner.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
         };
         let is_name =
-            |name: &str| name.split_once('/').is_some_and(|(owner, rest)| is_owner(owner) && !rest.is_empty());
-        match text.split_once('@') {
-            Some((name, reference)) if is_name(name) && !reference.is_empty() && !reference.contains(['@', ' ']) => {
-                Target::Remote { name, reference }
-            }
+            |name: &str| split_at_byte(name, b'/').is_some_and(|(owner, rest)| is_owner(owner) && !rest.is_empty());
+        let is_reference =
+            |reference: &str| !reference.is_empty() && memchr::memchr2(b'@', b' ', reference.as_bytes()).is_none();
+        match split_at_byte(text, b'@') {
+            Some((name, reference)) if is_name(name) && is_reference(reference) => Target::Remote { name, reference },
             _ if text.is_empty() => Target::Unknown,
             _ => Target::Malformed,
         }
@@ -99,7 +101,7 @@ impl<'a> Target<'a> {
 }
 
 fn is_commit(reference: &str) -> bool {
-    reference.len() == 40 && reference.bytes().all(|byte| byte.is_ascii_hexdigit())
+    reference.len() == 40 && reference.bytes().fold(true, |all, byte| all & byte.is_ascii_hexdigit())
 }
 
 fn version_in_comment<'a>(value: Span, builder: &Builder<'a, '_>) -> Option<&'a str> {
@@ -112,5 +114,5 @@ fn version_in_comment<'a>(value: Span, builder: &Builder<'a, '_>) -> Option<&'a 
         .all(|byte| matches!(byte, b' ' | b'\t'));
     let word = comment.text.split_ascii_whitespace().next()?;
     let word = word.strip_prefix("tag=").unwrap_or(word);
-    Some(word).filter(|word| is_beside && word.contains(['v', '.']) && actions::version_numbers(word).is_some())
+    Some(word).filter(|word| is_beside && word.contains(['v', '.']) && Version::parse(word).is_some())
 }

@@ -17,6 +17,8 @@ pub struct Workflow<'a> {
     pub dispatch_inputs: Inputs<'a>,
     pub call_inputs: Inputs<'a>,
     pub call_secrets: Inputs<'a>,
+    /// The outputs that it declares for callers; `None` if they cannot be read.
+    pub call_outputs: Option<Pairs<'a>>,
     pub env: Pairs<'a>,
     pub default_shell: Option<Text<'a>>,
     pub permissions: Option<Permissions<'a>>,
@@ -39,10 +41,16 @@ impl<'a> Workflow<'a> {
                 configuration(event)
                     .filter(|section| !section.node.is_null())
                     .and_then(|section| section.reach(&[key])),
+                builder.arena,
             )
         };
         let entries = root.get("jobs").map(|jobs| jobs.node.entries()).unwrap_or_default();
-        let job_ids: Named<()> = entries.iter().map(|entry| (entry.name(), ())).collect();
+        let job_ids = Named::new(builder.arena, entries.iter().map(|entry| (entry.name(), ())));
+        let call_outputs = triggers.iter().find(|trigger| trigger.event.name == "workflow_call").map(|trigger| {
+            let none = Pairs { named: Named::default(), is_complete: true };
+            let configuration = trigger.configuration.filter(|section| !section.node.is_null());
+            configuration.map_or(none, |section| section.pairs("outputs", builder.arena))
+        });
         let schedule = triggers
             .iter()
             .find(|trigger| trigger.event.name == "schedule")
@@ -50,14 +58,15 @@ impl<'a> Workflow<'a> {
         Self {
             root,
             name: root.text("name"),
-            crons: schedule.iter().map(|entry| (entry.text.value, ())).collect(),
+            crons: Named::new(builder.arena, schedule.iter().map(|entry| (entry.text.value, ()))),
             schedule,
             dispatch_inputs: inputs("workflow_dispatch", "inputs"),
             call_inputs: inputs("workflow_call", "inputs"),
             call_secrets: inputs("workflow_call", "secrets"),
+            call_outputs: call_outputs.filter(|outputs| outputs.is_complete),
             triggers,
             has_known_triggers,
-            env: root.pairs("env"),
+            env: root.pairs("env", builder.arena),
             default_shell: root.reach(&["defaults", "run", "shell"]).map(Section::as_text),
             permissions: Permissions::read(root),
             concurrency: Concurrency::read(root),
@@ -89,13 +98,5 @@ impl<'a> Workflow<'a> {
 
     pub fn job_named(&self, id: &str) -> Option<&Job<'a>> {
         self.jobs.get(self.job_ids.position(id)?)
-    }
-
-    /// The outputs that it declares for callers; `None` if they cannot be read.
-    pub fn call_outputs(&self) -> Option<Pairs<'a>> {
-        let configuration = self.trigger("workflow_call")?.configuration.filter(|section| !section.node.is_null());
-        let outputs = configuration
-            .map_or(Pairs { named: Named::default(), is_complete: true }, |section| section.pairs("outputs"));
-        Some(outputs).filter(|outputs| outputs.is_complete)
     }
 }

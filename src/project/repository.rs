@@ -1,6 +1,6 @@
 //! One repository: where its files are, and which of them mention which.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -22,21 +22,34 @@ pub struct Repository {
     /// No repository was found: `root` is only the folder of a loose file, and nothing is known of its neighbours.
     pub is_loose: bool,
     workflows: OnceLock<Vec<PathBuf>>,
+    callers: OnceLock<Users>,
     links: OnceLock<Links>,
+    actions_lock: OnceLock<Option<Arc<Source>>>,
     pub(super) surveys: Mutex<HashMap<&'static str, Arc<Survey>>>,
 }
 
-/// What a scan of the text shows of local `uses:`. It may list too much, so a caller that needs to be sure parses.
+/// For a workflow, or an action's folder, the files whose text mentions it in a `uses:`.
+/// That may be too many, so a caller that needs to be sure parses.
+type Users = HashMap<PathBuf, Vec<PathBuf>>;
+
+/// The local actions and their users.
 #[derive(Default)]
 struct Links {
     actions: Vec<PathBuf>,
-    /// For a workflow, or an action's folder, the files that mention it.
-    users: HashMap<PathBuf, Vec<PathBuf>>,
+    users: Users,
 }
 
 impl Repository {
     pub fn new(root: PathBuf, is_loose: bool) -> Self {
-        Self { root, is_loose, workflows: OnceLock::new(), links: OnceLock::new(), surveys: Mutex::default() }
+        Self {
+            root,
+            is_loose,
+            workflows: OnceLock::new(),
+            callers: OnceLock::new(),
+            links: OnceLock::new(),
+            actions_lock: OnceLock::new(),
+            surveys: Mutex::default(),
+        }
     }
 
     /// The root of the repository that holds `folder`: the nearest folder with `.github` or, failing that, `.git`.
@@ -80,8 +93,42 @@ impl Repository {
 
     /// The files that may use the workflow or action at `path`.
     pub fn possible_users(&self, path: &Path, workspace: &Workspace) -> &[PathBuf] {
-        let used = if FileKind::of(path) == FileKind::Action { path.parent().unwrap_or(path) } else { path };
-        self.links(workspace).users.get(used).map(Vec::as_slice).unwrap_or_default()
+        let users = match FileKind::of(path) {
+            FileKind::Action => self.links(workspace).users.get(path.parent().unwrap_or(path)),
+            FileKind::Workflow => self.callers(workspace).get(path),
+        };
+        users.map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// GitHub's lock file for the actions that workflows use.
+    pub fn actions_lock(&self, workspace: &Workspace) -> Option<&Source> {
+        self.actions_lock
+            .get_or_init(|| self.read(&self.workflows_folder().join("actions.lock"), workspace).ok())
+            .as_deref()
+    }
+
+    /// What the workflows use. Only they can call a workflow, so the actions need not be sought for that.
+    fn callers(&self, workspace: &Workspace) -> &Users {
+        self.callers.get_or_init(|| {
+            let mut users = Users::new();
+            for user in if self.is_loose { &[] } else { self.workflows(workspace) } {
+                self.add_user(user, &mut users, workspace);
+            }
+            users
+        })
+    }
+
+    /// Records what `user` uses, and gives the part of that which had no user before.
+    fn add_user(&self, user: &Path, users: &mut Users, workspace: &Workspace) -> Vec<PathBuf> {
+        let Ok(source) = self.read(user, workspace) else { return Vec::new() };
+        let written: BTreeSet<&str> = local_uses(source.text()).collect();
+        let used: BTreeSet<PathBuf> = written.into_iter().filter_map(|path| self.resolve(path)).collect();
+        let is_new = |used: &PathBuf| {
+            let users = users.entry(used.clone()).or_default();
+            users.push(user.to_owned());
+            users.len() == 1
+        };
+        used.into_iter().filter(is_new).collect()
     }
 
     fn links(&self, workspace: &Workspace) -> &Links {
@@ -89,26 +136,16 @@ impl Repository {
     }
 
     fn scan(&self, workspace: &Workspace) -> Links {
-        let mut links = Links { actions: actions_under(&self.root.join(".github")).collect(), users: HashMap::new() };
+        let github = self.root.join(".github");
+        let mut links = Links { actions: actions_under(&github).collect(), users: self.callers(workspace).clone() };
         links.actions.extend(manifest_in(&self.root, workspace));
-        let mut pending: Vec<PathBuf> = self.workflows(workspace).iter().chain(&links.actions).cloned().collect();
-        while let Some(user) = pending.pop() {
-            let Ok(source) = self.read(&user, workspace) else { continue };
-            for used in local_uses(source.text()).filter_map(|path| self.resolve(path)) {
-                let is_new = !links.users.contains_key(&used)
-                    && !paths::is_yaml(&used)
-                    && used != self.root
-                    && !used.starts_with(self.root.join(".github"));
-                if let Some(manifest) = Some(&used).filter(|_| is_new).and_then(|folder| manifest_in(folder, workspace))
-                {
-                    links.actions.push(manifest.clone());
-                    pending.push(manifest);
-                }
-                let users = links.users.entry(used).or_default();
-                if users.last() != Some(&user) {
-                    users.push(user.clone());
-                }
-            }
+        let mut used: Vec<PathBuf> = links.users.keys().cloned().collect();
+        for next in 0.. {
+            let elsewhere =
+                used.iter().filter(|used| !paths::is_yaml(used) && **used != self.root && !used.starts_with(&github));
+            links.actions.extend(elsewhere.filter_map(|folder| manifest_in(folder, workspace)));
+            let Some(action) = links.actions.get(next) else { break };
+            used = self.add_user(action, &mut links.users, workspace);
         }
         links.users.values_mut().for_each(|users| users.sort_unstable());
         links

@@ -114,11 +114,14 @@ impl<'a> Project<'a> {
     }
 
     pub fn callee(&self, job: &Job) -> Option<&File<'_>> {
-        self.workflow_at(job.uses.as_ref()?).found().filter(|file| file.workflow().is_some())
+        self.workflow_at(job.uses?).found().filter(|file| file.workflow().is_some())
     }
 
+    #[inline]
     pub fn action_of(&self, step: &Step) -> Option<&File<'_>> {
-        self.action_at(step.uses.as_ref()?).found().filter(|file| file.action().is_some())
+        self.action_at(step.uses.filter(|uses| uses.local_path().is_some())?)
+            .found()
+            .filter(|file| file.action().is_some())
     }
 
     /// The local workflows that these jobs call, to any depth, each once.

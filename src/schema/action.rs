@@ -46,12 +46,12 @@ const POST_IF: Key = key("post-if", &CONDITION);
 static RUNS: Shape = Variants(&[
     Variant {
         name: "a composite action",
-        keys: &[required("using", &Choice(Words("composite Composite"))), required("steps", &STEPS)],
+        keys: &[required("using", &Choice(Words::new("composite Composite"))), required("steps", &STEPS)],
     },
     Variant {
         name: "a JavaScript action",
         keys: &[
-            required("using", &Choice(Words("node24 node20 node16 node12"))),
+            required("using", &Choice(Words::new("node24 node20 node16 node12"))),
             required("main", &NonEmpty),
             key("pre", &NonEmpty),
             key("post", &NonEmpty),
@@ -62,7 +62,7 @@ static RUNS: Shape = Variants(&[
     Variant {
         name: "a Docker action",
         keys: &[
-            required("using", &Choice(Words("docker Docker"))),
+            required("using", &Choice(Words::new("docker Docker"))),
             required("image", &NonEmpty),
             key("args", &List(&In(C::INPUTS, &Text))),
             key("env", &In(C::INPUTS, &Map(&Text))),

@@ -1,7 +1,8 @@
 //! What the grammar's shapes cannot say about one node. A check runs only on a node of the right kind.
 
 use super::shape::Shape;
-use super::validate::{Validator, holds_expression, suggest};
+use super::validate::{Validator, suggest};
+use crate::data::word_list;
 use crate::data::{Words, permissions};
 use crate::diagnostic::{Applicability, Edit};
 use crate::text::phrase::Code;
@@ -11,11 +12,11 @@ use crate::yaml::{self, Kind, Node};
 const MAX_ID_LENGTH: usize = 99;
 const MAX_DISPATCH_INPUTS: usize = 25;
 const MAX_GROUP_LENGTH: usize = 400;
-const SHELLS: Words = Words("bash sh pwsh powershell cmd python");
+const SHELLS: Words = Words::new("bash sh pwsh powershell cmd python");
 
 /// A scalar's text, unless it is computed.
 fn literal<'a>(node: &Node<'a>) -> Option<&'a str> {
-    node.text().filter(|_| !holds_expression(node))
+    node.text().filter(|_| !node.has_expression())
 }
 
 pub(super) fn not_empty(v: &mut Validator, list: &Node) {
@@ -65,14 +66,14 @@ pub(super) fn id(v: &mut Validator, node: &Node) {
 }
 
 pub(super) fn scopes<'a>(v: &mut Validator<'a>, mapping: &'a Node<'a>) {
-    for entry in mapping.entries().iter().filter(|entry| !holds_expression(&entry.key)) {
+    for entry in mapping.entries().iter().filter(|entry| !entry.key.has_expression()) {
         let scope = entry.name();
         if !permissions::SCOPES.has(scope) {
             let finding = v.error(entry.key.focus(), format!("there is no permission {}", Code(scope))).admits(scope);
             suggest(finding, scope, permissions::SCOPES.iter());
             finding.needs_review();
             v.found.corrections.extend(nearest(scope, permissions::SCOPES.iter()).map(|meant| (entry.key.id, meant)));
-        } else if !holds_expression(&entry.value) {
+        } else if !entry.value.has_expression() {
             v.visit_entry(entry, &Shape::Choice(permissions::levels(scope)));
         }
     }
@@ -93,7 +94,9 @@ pub(super) fn shell(v: &mut Validator, node: &Node) {
         return;
     }
     let finding = v.error(node.focus(), format!("GitHub knows no shell {}, so the step fails", Code(written)));
-    match nearest(written, SHELLS.iter()).filter(|_| !Words("dash zsh ash ksh csh fish python3 python2").has(written)) {
+    match nearest(written, SHELLS.iter())
+        .filter(|_| !word_list!("dash zsh ash ksh csh fish python3 python2").has(written))
+    {
         Some(meant) => finding.did_you_mean(written, meant),
         None => finding.help(format!("say where the script's path goes: {}", Code(&format!("{written} {{0}}")))),
     };
@@ -129,7 +132,7 @@ pub(super) fn concurrency(v: &mut Validator, node: &Node) {
 
 pub(super) fn runner_group(v: &mut Validator, node: &Node) {
     if let Some((owner, name)) = node.text().and_then(|text| text.split_once('/'))
-        && (name.is_empty() || name.contains('/') || !Words("org organization ent enterprise").has(owner))
+        && (name.is_empty() || name.contains('/') || !word_list!("org organization ent enterprise").has(owner))
     {
         v.error(node.focus(), "this is no runner group's name")
             .help("write `NAME`, `organization/NAME` or `enterprise/NAME`");
@@ -137,7 +140,7 @@ pub(super) fn runner_group(v: &mut Validator, node: &Node) {
 }
 
 pub(super) fn container(v: &mut Validator, node: &Node) {
-    if !node.entries().iter().any(|entry| holds_expression(&entry.key) || nearest(entry.name(), ["image"]).is_some()) {
+    if !node.entries().iter().any(|entry| entry.key.has_expression() || nearest(entry.name(), ["image"]).is_some()) {
         v.error(v.place_of(node), format!("{} lacks `image`", v.subject()));
     }
 }
@@ -165,7 +168,7 @@ pub(super) fn wait_all(v: &mut Validator, node: &Node) {
 
 pub(super) fn parallel(v: &mut Validator, steps: &Node) {
     let entries = steps.items().iter().flat_map(Node::entries);
-    for entry in entries.filter(|entry| Words("background wait wait-all cancel parallel").has(entry.name())) {
+    for entry in entries.filter(|entry| word_list!("background wait wait-all cancel parallel").has(entry.name())) {
         v.error(entry.key.focus(), format!("`{}` is not allowed inside `parallel`", entry.name()))
             .help("the group starts its steps in the background and waits for them itself");
     }
@@ -184,8 +187,8 @@ pub(super) fn input_count(v: &mut Validator, inputs: &Node) {
 pub(super) fn dispatch_input(v: &mut Validator, input: &Node) {
     let kind = input.get("type").and_then(Node::text).unwrap_or("string");
     let options = input.entry("options");
-    let choices: Named<&Node> =
-        options.iter().flat_map(|entry| entry.value.items()).filter_map(|item| Some((item.text()?, item))).collect();
+    let items = options.iter().flat_map(|entry| entry.value.items());
+    let choices = Named::new(v.arena, items.filter_map(|item| Some((item.text()?, item))));
     match options {
         Some(options) if nearest(kind, ["choice"]).is_none() => {
             v.warning(
@@ -215,7 +218,7 @@ pub(super) fn dispatch_input(v: &mut Validator, input: &Node) {
     };
     let problem = match kind {
         "choice" if !choices.is_empty() && !choices.has(text) => "none of its options",
-        "boolean" if !Words("true false").has_ignoring_case(text) => "neither `true` nor `false`",
+        "boolean" if !word_list!("true false").has_ignoring_case(text) => "neither `true` nor `false`",
         "number" if yaml::parse_number(text).is_none() => "no number",
         _ => return,
     };

@@ -2,7 +2,7 @@
 
 use super::rule;
 use super::shape::{Key, Shape, Variant};
-use super::validate::{Validator, holds_expression, suggest};
+use super::validate::{Validator, suggest};
 use crate::text::phrase::{Code, code_list};
 use crate::text::{Named, is_near, nearest};
 use crate::yaml::{self, Entry, Node};
@@ -11,7 +11,8 @@ impl<'a> Validator<'a> {
     /// What holds for the keys of any mapping.
     pub(super) fn check_keys(&mut self, mapping: &'a Node<'a>, holds_jobs: bool) {
         let entries = mapping.entries();
-        for entry in entries.iter().filter(|entry| !entry.key.is_invalid()) {
+        let is_odd = |entry: &&Entry| !entry.name().bytes().next().is_some_and(|first| first.is_ascii_alphabetic());
+        for entry in entries.iter().filter(is_odd).filter(|entry| !entry.key.is_invalid()) {
             if entry.name() == "<<" {
                 self.error_of(yaml::RULE, entry.key.span, "GitHub does not support YAML's merge key `<<`")
                     .help("write the keys out, or let an alias stand for the whole value");
@@ -25,8 +26,8 @@ impl<'a> Validator<'a> {
             || (1..entries.len())
                 .any(|at| entries[..at].iter().any(|earlier| earlier.name().eq_ignore_ascii_case(entries[at].name())));
         if may_repeat {
-            let named: Named<&Entry> =
-                entries.iter().filter(|entry| is_plain_key(entry)).map(|entry| (entry.name(), entry)).collect();
+            let plain = entries.iter().filter(|entry| is_plain_key(entry));
+            let named = Named::new(self.arena, plain.map(|entry| (entry.name(), entry)));
             named.repeats().for_each(|(first, again)| self.repeated(first, again, holds_jobs));
         }
     }
@@ -53,7 +54,7 @@ impl<'a> Validator<'a> {
     ) {
         let mut misspelt: Vec<&str> = Vec::new();
         for entry in mapping.entries() {
-            if let Some(key) = keys.iter().find(|key| key.name == entry.name()) {
+            if let Some(key) = keys.iter().find(|key| entry.is_named(key.name)) {
                 self.visit_entry(entry, key.shape);
             } else if !is_plain_key(entry) || others.is_some_and(|shape| !matches!(shape, Shape::Any)) {
                 self.visit_entry(entry, others.unwrap_or(&Shape::Any));
@@ -117,7 +118,7 @@ impl<'a> Validator<'a> {
     pub(super) fn variant(&mut self, mapping: &'a Node<'a>, variants: &'static [Variant]) {
         let fits = |variant: &&Variant| {
             let has_all_keys =
-                mapping.entries().iter().all(|entry| variant.keys.iter().any(|key| key.name == entry.name()));
+                mapping.entries().iter().all(|entry| variant.keys.iter().any(|key| entry.is_named(key.name)));
             has_all_keys && variant.keys.iter().all(|key| !key.is_required || mapping.entry(key.name).is_some())
         };
         let scores = variants.iter().map(|variant| (score(mapping, variant), variant));
@@ -143,7 +144,7 @@ impl<'a> Validator<'a> {
 }
 
 fn is_plain_key(entry: &Entry) -> bool {
-    !matches!(entry.name(), "" | "<<") && !holds_expression(&entry.key)
+    !matches!(entry.name(), "" | "<<") && !entry.key.has_expression()
 }
 
 /// `timeout` for `timeout-minutes`, `working-dir` for `working-directory`.
@@ -154,7 +155,7 @@ fn is_short_for(written: &str, known: &str) -> bool {
 /// How well a mapping's keys speak for a variant.
 fn score(mapping: &Node, variant: &Variant) -> usize {
     let points = mapping.entries().iter().take(64).filter_map(|entry| {
-        let exact = variant.keys.iter().find(|key| key.name == entry.name());
+        let exact = variant.keys.iter().find(|key| entry.is_named(key.name));
         let key = exact.or_else(|| variant.keys.iter().find(|key| key.is_required && is_near(entry.name(), key.name)))?;
         let is_chosen = matches!(key.shape, Shape::Choice(words) if entry.value.text().is_some_and(|text| words.has_ignoring_case(text)));
         Some(1 + usize::from(key.is_required) * (1 + usize::from(exact.is_some())) + 8 * usize::from(is_chosen))

@@ -112,6 +112,12 @@ impl Shape {
         }
     }
 
+    /// Whether the node is a scalar of which there is nothing to check or to record, as most are.
+    pub(super) fn is_met_by_any_text(&self, node: &Node) -> bool {
+        node.scalar().is_some_and(|scalar| !scalar.has_expression)
+            && (matches!(self, Shape::Any | Shape::Text) || matches!(self, Shape::NonEmpty) && node.text() != Some(""))
+    }
+
     /// Whether the node is of a kind that the shape is about, however wrong its content.
     pub(super) fn takes(&self, node: &Node) -> bool {
         match (self, node.data) {

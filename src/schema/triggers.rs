@@ -17,7 +17,7 @@ static SCHEDULE: Shape =
 
 static DISPATCH_INPUT: Shape = Record(&[
     key("description", &Text),
-    key("type", &Choice(Words("string boolean number choice environment"))),
+    key("type", &Choice(Words::new("string boolean number choice environment"))),
     key("required", &Bool),
     key("default", &Text),
     key("options", &List(&Text)),
@@ -32,7 +32,7 @@ static DISPATCH: [Key; 1] = [key(
 
 static CALL_INPUT: Shape = Record(&[
     key("description", &Text),
-    required("type", &Choice(Words("string boolean number"))),
+    required("type", &Choice(Words::new("string boolean number"))),
     key("required", &Bool),
     key("default", &In(BEFORE_JOBS, &Text)),
 ]);

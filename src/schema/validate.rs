@@ -11,7 +11,7 @@ use crate::expr::{MAX_LENGTH, ParseError, Template};
 use crate::source::{Source, Span};
 use crate::text::nearest;
 use crate::text::phrase::{Code, code_list};
-use crate::yaml::{self, Data, Document, Entry, Kind, Node};
+use crate::yaml::{self, Data, Document, Entry, Node};
 
 /// GitHub's limit on nested lists and mappings.
 const MAX_DEPTH: usize = 50;
@@ -57,7 +57,7 @@ pub(super) struct Cursor<'a> {
 }
 
 pub struct Validator<'a> {
-    arena: &'a Bump,
+    pub(super) arena: &'a Bump,
     rule: &'static str,
     pub(super) at: Cursor<'a>,
     pub(super) found: Validated<'a>,
@@ -80,8 +80,8 @@ pub fn load<'a>(
 
 fn validate<'a>(document: &Document<'a>, grammar: &Shape, rule: &'static str, arena: &'a Bump) -> Validated<'a> {
     let templates = arena.alloc_slice_fill_copy(document.node_count, [None; 2]);
-    let mut validator =
-        Validator { arena, rule, at: Cursor::default(), found: Validated::default(), templates, next_step: 0 };
+    let found = Validated { sites: Vec::with_capacity(document.node_count / 8), ..Validated::default() };
+    let mut validator = Validator { arena, rule, at: Cursor::default(), found, templates, next_step: 0 };
     if let Some(root) = document.root {
         validator.visit(root, grammar);
     }
@@ -116,27 +116,36 @@ impl<'a> Validator<'a> {
         }
     }
 
+    #[inline]
     pub fn visit(&mut self, node: &'a Node<'a>, shape: &Shape) {
-        let outer = self.at;
+        if !shape.is_met_by_any_text(node) {
+            self.inspect(node, shape);
+        }
+    }
+
+    fn inspect(&mut self, node: &'a Node<'a>, shape: &Shape) {
         match shape {
             _ if node.is_invalid() => self.next_step += usize::from(matches!(shape, Shape::Step(_))),
             Shape::In(contexts, inner) => {
-                self.at.allowed = Contexts::of(&[outer.allowed, *contexts]);
+                let outer = self.at.allowed;
+                self.at.allowed = Contexts::of(&[outer, *contexts]);
                 self.visit(node, inner);
+                self.at.allowed = outer;
             }
             Shape::Step(inner) => {
-                self.at.step = Some(self.next_step);
+                let outer = self.at.step.replace(self.next_step);
                 self.next_step += 1;
                 self.visit(node, inner);
+                self.at.step = outer;
             }
             Shape::Checked(check, inner) => {
                 self.visit(node, inner);
-                if inner.takes(node) && !holds_expression(node) {
+                if inner.takes(node) && !node.has_expression() {
                     check(self, node);
                 }
             }
             Shape::Condition if node.scalar().is_some() => self.expressions(node, shape.wanted(), true),
-            _ if holds_expression(node) => self.expressions(node, shape.wanted(), false),
+            _ if node.has_expression() => self.expressions(node, shape.wanted(), false),
             _ if !shape.takes(node) => self.mismatch(node, shape),
             Shape::Either(options) => {
                 if let Some(option) = options.iter().find(|option| option.takes(node)) {
@@ -148,10 +157,13 @@ impl<'a> Validator<'a> {
                 self.error(self.place_of(node), format!("{} is empty", self.subject()));
             }
             Shape::Choice(words) => self.choice(node, *words),
-            _ if node.scalar().is_none() => self.collection(node, shape),
+            _ if node.scalar().is_none() => {
+                let outer = self.at;
+                self.collection(node, shape);
+                self.at = outer;
+            }
             _ => {}
         }
-        self.at = outer;
     }
 
     fn collection(&mut self, node: &'a Node<'a>, shape: &Shape) {
@@ -186,23 +198,26 @@ impl<'a> Validator<'a> {
         node.items().iter().for_each(|item| self.visit(item, shape));
     }
 
+    #[inline]
     pub(super) fn visit_entry(&mut self, entry: &'a Entry<'a>, shape: &Shape) {
-        self.visit_entry_as(entry, entry.name(), shape);
+        if entry.key.has_expression() || !shape.is_met_by_any_text(&entry.value) {
+            self.visit_entry_as(entry, entry.name(), shape);
+        }
     }
 
     pub(super) fn visit_entry_as(&mut self, entry: &'a Entry<'a>, name: &'a str, shape: &Shape) {
-        let outer = self.at;
         // `${{ insert }}: mapping` splices one mapping into another.
-        let is_dynamic = holds_expression(&entry.key);
+        let is_dynamic = entry.key.has_expression();
         let is_insert = is_dynamic && name.trim_matches(['$', '{', '}', ' ']) == "insert";
         if is_dynamic && !is_insert {
             self.expressions(&entry.key, Wanted::TEXT, false);
         }
         if name != "<<" {
-            self.at = Cursor { key: name, section: outer.key, owner: Some(entry.key.written), ..outer };
+            let outer = (self.at.key, self.at.section, self.at.owner);
+            (self.at.key, self.at.section, self.at.owner) = (name, outer.0, Some(entry.key.written));
             self.visit(&entry.value, if is_insert { &Shape::Any } else { shape });
+            (self.at.key, self.at.section, self.at.owner) = outer;
         }
-        self.at = outer;
     }
 
     fn mismatch(&mut self, node: &Node, shape: &Shape) {
@@ -287,10 +302,6 @@ impl<'a> Validator<'a> {
             }
         }
     }
-}
-
-pub(super) fn holds_expression(node: &Node) -> bool {
-    node.scalar().is_some_and(|scalar| scalar.kind == Kind::String && Template::find_opener(scalar.text).is_some())
 }
 
 /// Helps with the nearest of `candidates` or, if they are few, with all of them.

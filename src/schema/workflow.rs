@@ -34,13 +34,13 @@ pub(super) const NAMES: Shape = Either(&[NonEmpty, List(&NonEmpty)]);
 pub(super) static ENV: Shape = Checked(checks::variable_names, &Map(&Text));
 pub(super) static SHELL: Shape = Checked(checks::shell, &NonEmpty);
 pub(super) static STEP_ID: Shape = Checked(checks::id, &NonEmpty);
-static PERMISSIONS: Shape = Either(&[Choice(Words("read-all write-all")), Checked(checks::scopes, &Map(&Any))]);
-static CACHE_MODE: Shape = Choice(Words("read write write-only none"));
+static PERMISSIONS: Shape = Either(&[Choice(Words::new("read-all write-all")), Checked(checks::scopes, &Map(&Any))]);
+static CACHE_MODE: Shape = Choice(Words::new("read write write-only none"));
 static RUN_DEFAULTS: Shape = Record(&[key("shell", &SHELL), key("working-directory", &NonEmpty)]);
 static CONCURRENCY: Shape = Record(&[
     required("group", &NonEmpty),
     key("cancel-in-progress", &Bool),
-    key("queue", &Choice(Words("single max"))),
+    key("queue", &Choice(Words::new("single max"))),
 ]);
 static JOB_GROUP: Shape = In(BEFORE_RUNNER, &Either(&[NonEmpty, Checked(checks::concurrency, &CONCURRENCY)]));
 static MINUTES: Shape = Checked(checks::timeout, &Number);
@@ -88,7 +88,7 @@ static JOB: Shape = Checked(
                 key("with", &Map(&In(BEFORE_RUNNER, &Text))),
                 key(
                     "secrets",
-                    &Either(&[Choice(Words("inherit")), Map(&In(C::of(&[BEFORE_RUNNER, C::SECRETS]), &Text))]),
+                    &Either(&[Choice(Words::new("inherit")), Map(&In(C::of(&[BEFORE_RUNNER, C::SECRETS]), &Text))]),
                 ),
                 JOB_NAME,
                 JOB_IF,

@@ -6,7 +6,7 @@ mod parser;
 mod script;
 mod words;
 
-pub use parser::parse;
+pub use parser::Parser;
 pub use script::{Command, Expansion, Joint, Quoting, Script, Word};
 
 #[cfg(test)]
@@ -17,7 +17,7 @@ mod tests {
 
     fn programs(text: &str) -> Vec<String> {
         let arena = Bump::new();
-        let script = parse(text, &arena);
+        let script = Parser::new(&arena).parse(text);
         assert!(script.is_understood, "{text}");
         script
             .commands
@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn conditions_and_outputs_are_tracked() {
         let arena = Bump::new();
-        let script = parse("if a; then b; fi\nc || d\n{ e; f 2>&1 | g; } >> \"$OUT\"\nh", &arena);
+        let script = Parser::new(&arena).parse("if a; then b; fi\nc || d\n{ e; f 2>&1 | g; } >> \"$OUT\"\nh");
         let flags: Vec<_> = script.commands.iter().map(|c| (c.is_tested, c.is_conditional)).collect();
         assert_eq!(flags[..4], [(true, false), (false, true), (true, false), (false, true)]);
         let outputs: Vec<_> = script.commands[4..].iter().map(|c| c.output.map(|word| word.text)).collect();
@@ -60,6 +60,6 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_given_up_on() {
-        assert!(!parse(&"$(".repeat(100_000), &Bump::new()).is_understood);
+        assert!(!Parser::new(&Bump::new()).parse(&"$(".repeat(100_000)).is_understood);
     }
 }

@@ -9,31 +9,6 @@ const MAX_DEPTH: usize = 50;
 /// Programs that run the rest of their line.
 const WRAPPERS: [&str; 8] = ["sudo", "env", "time", "exec", "nohup", "nice", "timeout", "xvfb-run"];
 
-pub fn parse<'a>(text: &'a str, arena: &'a Bump) -> Script<'a> {
-    let mut parser = Parser {
-        text,
-        at: 0,
-        arena,
-        commands: Vec::with_capacity(8),
-        expansions: Vec::new(),
-        words: Vec::with_capacity(16),
-        documents: Vec::new(),
-        depth: 0,
-        in_backticks: false,
-        is_understood: true,
-    };
-    parser.list();
-    if parser.at < text.len() || !parser.is_understood {
-        return Script { text, ..Script::default() };
-    }
-    Script {
-        text,
-        commands: arena.alloc_slice_copy(&parser.commands),
-        expansions: arena.alloc_slice_copy(&parser.expansions),
-        is_understood: true,
-    }
-}
-
 /// A here-document whose body starts on the next line.
 pub(super) struct Document<'a> {
     pub delimiter: &'a str,
@@ -41,17 +16,20 @@ pub(super) struct Document<'a> {
     pub command: Option<usize>,
 }
 
-pub(super) struct Parser<'a> {
-    pub text: &'a str,
-    pub at: usize,
-    pub arena: &'a Bump,
+/// Reads one script after another with the same buffers.
+pub struct Parser<'a> {
+    pub(super) text: &'a str,
+    pub(super) at: usize,
+    pub(super) arena: &'a Bump,
     commands: Vec<Command<'a>>,
-    pub expansions: Vec<Expansion<'a>>,
+    pub(super) expansions: Vec<Expansion<'a>>,
     /// The words of the commands being read, innermost last.
     words: Vec<Word<'a>>,
+    /// Where the quotes of the words being read stand, likewise.
+    pub(super) quotes: Vec<usize>,
     documents: Vec<Document<'a>>,
     depth: usize,
-    pub in_backticks: bool,
+    pub(super) in_backticks: bool,
     is_understood: bool,
 }
 
@@ -62,23 +40,56 @@ struct Redirections<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn rest(&self) -> &'a [u8] {
+    pub fn new(arena: &'a Bump) -> Self {
+        Self {
+            text: "",
+            at: 0,
+            arena,
+            commands: Vec::new(),
+            expansions: Vec::new(),
+            words: Vec::new(),
+            quotes: Vec::new(),
+            documents: Vec::new(),
+            depth: 0,
+            in_backticks: false,
+            is_understood: true,
+        }
+    }
+
+    pub fn parse(&mut self, text: &'a str) -> Script<'a> {
+        (self.text, self.at, self.is_understood) = (text, 0, true);
+        self.commands.clear();
+        self.expansions.clear();
+        self.documents.clear();
+        self.list();
+        if self.at < text.len() || !self.is_understood {
+            return Script { text, ..Script::default() };
+        }
+        Script {
+            text,
+            commands: self.arena.alloc_slice_copy(&self.commands),
+            expansions: self.arena.alloc_slice_copy(&self.expansions),
+            is_understood: true,
+        }
+    }
+
+    pub(super) fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
 
-    pub fn eat(&mut self, token: &str) -> bool {
+    pub(super) fn eat(&mut self, token: &str) -> bool {
         let is_next = self.rest().starts_with(token.as_bytes());
         self.at += if is_next { token.len() } else { 0 };
         is_next
     }
 
-    pub fn give_up(&mut self) {
+    pub(super) fn give_up(&mut self) {
         self.is_understood = false;
         self.at = self.text.len();
     }
 
     /// Runs `read` one level deeper, unless that is too deep.
-    pub fn nested(&mut self, read: impl FnOnce(&mut Self)) {
+    pub(super) fn nested(&mut self, read: impl FnOnce(&mut Self)) {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             self.give_up()
@@ -89,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the commands of a `$( )` or of backticks.
-    pub fn substitution(&mut self, closer: &str) {
+    pub(super) fn substitution(&mut self, closer: &str) {
         let was_in_backticks = std::mem::replace(&mut self.in_backticks, closer == "`");
         self.marking(|command| command.is_substituted = true, Self::list);
         self.in_backticks = was_in_backticks;
@@ -125,7 +136,9 @@ impl<'a> Parser<'a> {
             [b'[', b'[', ..] => 2,
             _ => rest.iter().take(9).take_while(|byte| byte.is_ascii_lowercase()).count(),
         };
-        let stands_alone = rest.get(length).is_none_or(|next| b" \t\n;&|()<>".contains(next));
+        let stands_alone = rest
+            .get(length)
+            .is_none_or(|next| matches!(next, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>'));
         if stands_alone { &self.text[self.at..self.at + length] } else { "" }
     }
 
@@ -183,7 +196,7 @@ impl<'a> Parser<'a> {
 
     fn pipeline(&mut self) {
         self.skip_blanks();
-        let is_negated = self.keyword() == "!" && self.eat("!");
+        let is_negated = self.rest().starts_with(b"!") && self.keyword() == "!" && self.eat("!");
         let start = self.commands.len();
         let mut left = start;
         self.command();
@@ -336,7 +349,7 @@ impl<'a> Parser<'a> {
         self.commands.push(Command {
             index: index as usize,
             range: first.range.to(last.range),
-            program: program.and_then(|index| words[index].text.rsplit(['/']).next()).unwrap_or_default(),
+            program: program.map_or("", |index| last_name(words[index].text)),
             arguments,
             prefix,
             output: redirections.output,
@@ -345,18 +358,23 @@ impl<'a> Parser<'a> {
         });
     }
 
+    #[inline]
     fn redirection(&mut self, found: &mut Redirections<'a>) -> bool {
         let rest = self.rest();
         let descriptor = usize::from(matches!(rest, [b'0'..=b'9' | b'&', b'<' | b'>', ..]));
         if !matches!(rest[descriptor..], [b'<' | b'>', ..]) || matches!(rest[descriptor..], [_, b'(', ..]) {
             return false;
         }
-        let is_standard_output = descriptor == 0 || matches!(rest[0], b'1' | b'&');
         self.at += descriptor;
+        self.redirect(descriptor == 0 || matches!(rest[0], b'1' | b'&'), found);
+        true
+    }
+
+    fn redirect(&mut self, is_standard_output: bool, found: &mut Redirections<'a>) {
         let operator = ["<<<", "<<-", "<<", ">>", ">&", ">|", "<&", "<>", ">", "<"]
             .into_iter()
             .find(|operator| self.eat(operator));
-        let Some(target) = self.word() else { return true };
+        let Some(target) = self.word() else { return };
         match operator {
             Some("<<" | "<<-") => {
                 let expands = target.text.len() == target.range.len();
@@ -366,7 +384,6 @@ impl<'a> Parser<'a> {
             Some(">" | ">>" | ">|") if is_standard_output => found.output = Some(self.arena.alloc(target)),
             _ => {}
         }
-        true
     }
 }
 
@@ -374,6 +391,10 @@ impl Command<'_> {
     fn writes_to_its_group(&self) -> bool {
         !self.is_substituted && self.output.is_none() && self.joint != Joint::Pipe
     }
+}
+
+fn last_name(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
 
 fn program_index(words: &[Word]) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use crate::source::Span;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Script<'a> {
     pub text: &'a str,
     /// In the order in which they finish: a substitution comes before the command that holds it.

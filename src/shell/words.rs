@@ -6,11 +6,17 @@ use super::parser::{Document, Parser};
 use super::script::{Expansion, Quoting, Word, name_length};
 use crate::expr::Template;
 use crate::source::Span;
+use crate::text::all_bytes_but;
+
+/// The bytes that go on with a word and mean nothing else.
+const IS_ORDINARY: [bool; 256] = all_bytes_but(b" \t\r\n;&|()<>'\"\\$`");
+/// Likewise in text that expands, where none of these can be its end.
+const IS_LITERAL: [bool; 256] = all_bytes_but(b"\n}\"\\$`");
 
 impl<'a> Parser<'a> {
     /// Skips spaces, continued lines and a comment.
     #[inline]
-    pub fn skip_blanks(&mut self) {
+    pub(super) fn skip_blanks(&mut self) {
         loop {
             match self.rest() {
                 [b' ' | b'\t' | b'\r', ..] => self.at += 1,
@@ -21,24 +27,43 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn word(&mut self) -> Option<Word<'a>> {
+    #[inline]
+    pub(super) fn word(&mut self) -> Option<Word<'a>> {
         self.skip_blanks();
         let start = self.at;
-        let mut quotes: Vec<usize> = Vec::new();
+        self.skip_ordinary();
+        let text = if matches!(self.rest(), [] | [b' ' | b'\n', ..]) {
+            &self.text[start..self.at]
+        } else {
+            self.rest_of_word(start)
+        };
+        (self.at > start).then(|| Word { range: Span::new(start, self.at), text })
+    }
+
+    fn skip_ordinary(&mut self) {
+        self.at += self.rest().iter().take_while(|&&byte| IS_ORDINARY[usize::from(byte)]).count();
+    }
+
+    /// Reads on through quotes and expansions, and gives the word's text.
+    #[inline(never)]
+    fn rest_of_word(&mut self, start: usize) -> &'a str {
+        let first_quote = self.quotes.len();
         loop {
-            self.at += self.rest().iter().take_while(|&&byte| !is_special(byte)).count();
+            self.skip_ordinary();
             match self.rest() {
                 [b'\'', ..] => {
-                    quotes.push(self.at);
+                    self.quotes.push(self.at);
                     self.at += 1;
                     self.verbatim(b'\'', Quoting::Single);
-                    quotes.push(self.close_quote());
+                    let closer = self.close_quote();
+                    self.quotes.push(closer);
                 }
                 [b'"', ..] => {
-                    quotes.push(self.at);
+                    self.quotes.push(self.at);
                     self.at += 1;
                     self.expanding(b'"', self.text.len(), Quoting::Double);
-                    quotes.push(self.close_quote());
+                    let closer = self.close_quote();
+                    self.quotes.push(closer);
                 }
                 [b'\\', ..] => self.skip_escape(),
                 [b'$', b'\'', ..] => self.skip_escaped_string(),
@@ -55,7 +80,9 @@ impl<'a> Parser<'a> {
                 _ => break,
             }
         }
-        (self.at > start).then(|| Word { range: Span::new(start, self.at), text: self.without(start, &quotes) })
+        let text = self.without(start, &self.quotes[first_quote..]);
+        self.quotes.truncate(first_quote);
+        text
     }
 
     fn close_quote(&mut self) -> usize {
@@ -128,7 +155,10 @@ impl<'a> Parser<'a> {
                 b'\\' => self.skip_escape(),
                 b'`' if self.in_backticks => self.at += 1,
                 b'$' | b'`' => self.expansion(quoting),
-                _ => self.at += 1,
+                _ => {
+                    let rest = &self.text.as_bytes()[self.at + 1..end];
+                    self.at += 1 + rest.iter().take_while(|&&byte| IS_LITERAL[usize::from(byte)]).count();
+                }
             }
         }
     }
@@ -174,7 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips `( )` that hold no commands of their own: arithmetic, an array, a pattern.
-    pub fn skip_parentheses(&mut self) {
+    pub(super) fn skip_parentheses(&mut self) {
         self.nested(|parser| {
             let mut open = 0;
             loop {
@@ -200,7 +230,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a here-document's body and the line that ends it.
-    pub fn document_body(&mut self, document: &Document) -> Span {
+    pub(super) fn document_body(&mut self, document: &Document) -> Span {
         let start = self.at;
         let closing = self.text[start..].split_inclusive('\n').find(|line| line.trim() == document.delimiter);
         let closing = closing.map_or(Span::empty(self.text.len()), |line| Span::of_slice(self.text, line));
@@ -215,25 +245,4 @@ impl<'a> Parser<'a> {
         self.at = self.at.max(closing.end());
         Span::new(start, closing.start())
     }
-}
-
-fn is_special(byte: u8) -> bool {
-    matches!(
-        byte,
-        b' ' | b'\t'
-            | b'\r'
-            | b'\n'
-            | b';'
-            | b'&'
-            | b'|'
-            | b'('
-            | b')'
-            | b'<'
-            | b'>'
-            | b'\''
-            | b'"'
-            | b'\\'
-            | b'$'
-            | b'`'
-    )
 }

@@ -25,6 +25,11 @@ pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a s
     text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
 }
 
+/// `split_once` for an ASCII character; on short text it is several times as fast.
+pub fn split_at_byte(text: &str, separator: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == separator).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 /// Whether `name` is in `list`, ignoring ASCII case.
 pub fn is_one_of(name: &str, list: &[&str]) -> bool {
     list.iter().any(|item| item.eq_ignore_ascii_case(name))
@@ -33,6 +38,16 @@ pub fn is_one_of(name: &str, list: &[&str]) -> bool {
 /// The runs of letters and digits in `text`.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// A table that is true for every byte but these.
+pub const fn all_bytes_but(mut bytes: &[u8]) -> [bool; 256] {
+    let mut table = [true; 256];
+    while let [byte, rest @ ..] = bytes {
+        table[*byte as usize] = false;
+        bytes = rest;
+    }
+    table
 }
 
 /// FNV-1a, for values that must be the same on every machine and in every release.

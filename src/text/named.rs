@@ -2,34 +2,35 @@
 
 use std::cmp::Ordering;
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
+
 /// Up to this many entries, a scan beats an index.
 const SCAN_LIMIT: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Named<'a, T> {
-    entries: Vec<(&'a str, T)>,
-    by_name: Vec<u32>,
+    entries: &'a [(&'a str, T)],
+    by_name: &'a [u32],
 }
 
 impl<T> Default for Named<'_, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), by_name: Vec::new() }
+        Self { entries: &[], by_name: &[] }
     }
 }
 
-impl<'a, T> FromIterator<(&'a str, T)> for Named<'a, T> {
-    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(entries: I) -> Self {
-        let entries: Vec<_> = entries.into_iter().collect();
-        let mut by_name = Vec::new();
-        if entries.len() > SCAN_LIMIT {
-            by_name.extend(0..entries.len() as u32);
-            by_name.sort_by(|&a, &b| compare(entries[a as usize].0, entries[b as usize].0));
+impl<'a, T: Copy> Named<'a, T> {
+    pub fn new(arena: &'a Bump, entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
+        let entries = ArenaVec::from_iter_in(entries, arena).into_bump_slice();
+        if entries.len() <= SCAN_LIMIT {
+            return Self { entries, by_name: &[] };
         }
+        let by_name = arena.alloc_slice_fill_iter(0..entries.len() as u32);
+        by_name.sort_by(|&a, &b| compare(entries[a as usize].0, entries[b as usize].0));
         Self { entries, by_name }
     }
-}
 
-impl<'a, T> Named<'a, T> {
     /// The index of the first entry with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
         if self.by_name.is_empty() {
@@ -88,7 +89,8 @@ mod tests {
     fn short_and_long_lists_find_the_first_of_a_name() {
         for count in [3, 100] {
             let names: Vec<String> = (0..count).map(|n| format!("Job-{n}")).chain(["JOB-1".into()]).collect();
-            let named: Named<usize> = names.iter().map(String::as_str).zip(0..).collect();
+            let arena = Bump::new();
+            let named = Named::new(&arena, names.iter().map(String::as_str).zip(0..));
             assert_eq!(named.get("job-1"), Some(&1));
             assert_eq!(named.get("job"), None);
             assert_eq!(named.repeats().collect::<Vec<_>>(), [(&1, &count)]);

@@ -1,4 +1,4 @@
-//! Builds the tree from granit-parser's events. No other module but `syntax_error` names that crate.
+//! Builds the tree from granit-parser's events. Only `input` and `syntax_error` also name that crate.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
 use super::comments::Comments;
+use super::input::Text;
 use super::node::{Data, Document, Entry, Node};
 use super::scalar::{self, Kind, Scalar, ScalarMap, Style};
 use crate::diagnostic::{Finding, Message, Severity};
@@ -48,6 +49,8 @@ struct Loader<'a, 't> {
     arena: &'a Bump,
     document: Document<'a>,
     comments: Comments<'a, 't>,
+    /// The first `$` that is not before the last scalar.
+    next_dollar: usize,
     children: Vec<Node<'a>>,
     open: Vec<Open>,
     anchors: Vec<Option<(Node<'a>, Weight)>>,
@@ -73,12 +76,13 @@ pub(super) fn parse<'a>(
         arena,
         document: Document::default(),
         comments: Comments::new(original, text),
+        next_dollar: 0,
         children: Vec::with_capacity(64),
         open: Vec::with_capacity(12),
         anchors: Vec::new(),
         total: Weight::default(),
     };
-    for event in Parser::new_from_str_with_options(text, options) {
+    for event in Parser::with_options(Text::new(text), options) {
         let (event, span) = event.map_err(|error| {
             let open_flow = loader.open.last().filter(|open| open.is_flow).map(|open| open.start);
             Failure::Syntax { error, open_flow }
@@ -123,7 +127,7 @@ impl<'a> Loader<'a, '_> {
             _ => Style::Plain,
         };
         let kind = if style == Style::Plain { scalar::resolve(value) } else { Kind::String };
-        let mut scalar = Scalar { text: "", kind, style, map: None };
+        let mut scalar = Scalar { text: "", kind, style, has_expression: false, map: None };
         let mut raw = self.original.get(span.range()).unwrap_or_default();
         let mut span = span;
         if scalar.is_block() {
@@ -132,18 +136,29 @@ impl<'a> Loader<'a, '_> {
         } else if scalar.is_quoted() {
             raw = raw.get(1..raw.len().saturating_sub(1)).unwrap_or_default();
         }
-        if raw == value || span.is_empty() {
+        if std::ptr::eq(raw, value) || raw == value || span.is_empty() {
             scalar.text = raw;
         } else {
             scalar.text = self.arena.alloc_str(value);
             scalar.map = Some(self.arena.alloc(ScalarMap::new(&scalar, raw, self.arena)));
         }
+        scalar.has_expression =
+            (scalar.map.is_some() || self.has_dollar(span)) && scalar::find_opener(scalar.text).is_some();
         let data = match tag {
             Some(tag) => self.tagged(scalar, &tag, span),
             None if span.is_empty() && self.follows_blanked_key() => Data::Invalid,
             None => Data::Scalar(scalar),
         };
         self.node(data, span)
+    }
+
+    /// Few scalars have a `$`, so one search of the file serves many.
+    fn has_dollar(&mut self, span: Span) -> bool {
+        if self.next_dollar < span.start() {
+            let rest = self.original.as_bytes().get(span.start()..).unwrap_or_default();
+            self.next_dollar = span.start() + memchr::memchr(b'$', rest).unwrap_or(rest.len());
+        }
+        self.next_dollar < span.end()
     }
 
     fn follows_blanked_key(&self) -> bool {
@@ -208,7 +223,7 @@ impl<'a> Loader<'a, '_> {
         };
         let is_flow = open.is_flow;
         let data = if open.is_mapping {
-            let entries = children.chunks_exact(2).map(|pair| Entry { key: pair[0], value: pair[1] });
+            let entries = children.chunks_exact(2).map(|pair| Entry::new(pair[0], pair[1]));
             Data::Mapping { entries: self.arena.alloc_slice_fill_iter(entries), is_flow }
         } else {
             Data::Sequence { items: self.arena.alloc_slice_copy(children), is_flow }

@@ -77,14 +77,24 @@ pub enum Data<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
+    name: &'a str,
     pub key: Node<'a>,
     pub value: Node<'a>,
 }
 
 impl<'a> Entry<'a> {
+    pub(super) fn new(key: Node<'a>, value: Node<'a>) -> Self {
+        Self { name: key.text().unwrap_or_default(), key, value }
+    }
+
     /// The key's text; empty if the key is no scalar.
     pub fn name(&self) -> &'a str {
-        self.key.text().unwrap_or_default()
+        self.name
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        // The first byte settles most pairs of one length, without a call.
+        self.name.len() == name.len() && self.name.bytes().next() == name.bytes().next() && self.name == name
     }
 
     pub fn span(&self) -> Span {
@@ -115,6 +125,10 @@ impl<'a> Node<'a> {
 
     pub fn as_number(&self) -> Option<f64> {
         self.scalar().filter(|scalar| scalar.kind == Kind::Number).and_then(|scalar| super::parse_number(scalar.text))
+    }
+
+    pub fn has_expression(&self) -> bool {
+        self.scalar().is_some_and(|scalar| scalar.has_expression)
     }
 
     pub fn is_null(&self) -> bool {
@@ -166,7 +180,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn entry(&self, key: &str) -> Option<&'a Entry<'a>> {
-        self.entries().iter().find(|entry| entry.name() == key)
+        self.entries().iter().find(|entry| entry.is_named(key))
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Node<'a>> {

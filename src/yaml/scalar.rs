@@ -26,6 +26,8 @@ pub struct Scalar<'a> {
     pub text: &'a str,
     pub kind: Kind,
     pub style: Style,
+    /// Whether it has a `${{`.
+    pub has_expression: bool,
     /// `None` where the value stands in the file byte for byte.
     pub(super) map: Option<&'a ScalarMap<'a>>,
 }
@@ -165,12 +167,17 @@ fn is_escaped(character: char, raw: &str, at: usize) -> bool {
     }
 }
 
+/// Where the next `${{` is.
+pub fn find_opener(text: &str) -> Option<usize> {
+    memchr::memchr_iter(b'$', text.as_bytes()).find(|&at| text.as_bytes()[at..].starts_with(b"${{"))
+}
+
 /// The type of a plain scalar.
 pub fn resolve(text: &str) -> Kind {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Kind::Null,
         "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Kind::Bool,
-        _ if parse_number(text).is_some() => Kind::Number,
+        _ if !text.as_bytes()[0].is_ascii_alphabetic() && parse_number(text).is_some() => Kind::Number,
         _ => Kind::String,
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Type;
 use crate::analysis::Analysis;
-use crate::data::Words;
 use crate::data::contexts::{self, Contexts, Record};
+use crate::data::word_list;
 use crate::model::{File, InputType, Inputs, Job, Pairs, Step, Workflow};
 use crate::source::{Source, Span};
 use crate::text::nearest;
@@ -80,15 +80,17 @@ impl<'a> TypeScope<'a> {
             }
             Type::Filtered(item) => Ok(Type::Filtered(Rc::new(self.property(item, name).unwrap_or(Type::Any)))),
             Type::Map(values) => Ok(Type::clone(values)),
-            Type::Fields(fields) => fields.get(&name.to_lowercase()).cloned().ok_or_else(|| {
-                let has_no_matrix = fields.is_empty() && self.job.is_some_and(|job| job.matrix.is_none());
-                let reason = if has_no_matrix {
-                    "this job has no matrix".into()
-                } else {
-                    format!("nothing defines {} there", Code(name))
-                };
-                missing(reason, name, fields.keys().map(String::as_str))
-            }),
+            Type::Fields(fields) => {
+                fields.get(name).or_else(|| fields.get(&name.to_lowercase())).cloned().ok_or_else(|| {
+                    let has_no_matrix = fields.is_empty() && self.job.is_some_and(|job| job.matrix.is_none());
+                    let reason = if has_no_matrix {
+                        "this job has no matrix".into()
+                    } else {
+                        format!("nothing defines {} there", Code(name))
+                    };
+                    missing(reason, name, fields.keys().map(String::as_str))
+                })
+            }
             Type::Record(record) => of_record(record, name),
             Type::Event
                 if is("inputs")
@@ -98,7 +100,7 @@ impl<'a> TypeScope<'a> {
             {
                 Ok(Type::Inputs { are_text: true })
             }
-            Type::Event if Words("pull_request issue repository sender release comment head_commit").has(name) => {
+            Type::Event if word_list!("pull_request issue repository sender release comment head_commit").has(name) => {
                 Ok(Type::map_of(Type::Any))
             }
             Type::Event => Ok(Type::Any),
@@ -124,11 +126,9 @@ impl<'a> TypeScope<'a> {
     }
 
     fn input(&self, name: &str, are_text: bool) -> Found<'a> {
-        let declarations: Vec<&Inputs> = match (self.workflow(), self.analysis.file.action()) {
-            (Some(workflow), _) if workflow.has_known_triggers => {
-                vec![&workflow.dispatch_inputs, &workflow.call_inputs]
-            }
-            (_, Some(action)) => vec![&action.inputs],
+        let declarations: &[&Inputs] = match (self.workflow(), self.analysis.file.action()) {
+            (Some(workflow), _) if workflow.has_known_triggers => &[&workflow.dispatch_inputs, &workflow.call_inputs],
+            (_, Some(action)) => &[&action.inputs],
             _ => return Ok(Type::Any),
         };
         let mut kinds = declarations.iter().filter_map(|inputs| inputs.named.get(name)).map(|input| input.kind);
@@ -157,7 +157,7 @@ impl<'a> TypeScope<'a> {
         let Some(declared) = self.workflow().filter(is_closed).map(|workflow| &workflow.call_secrets.named) else {
             return Ok(Type::Text);
         };
-        let is_automatic = Words("GITHUB_TOKEN ACTIONS_STEP_DEBUG ACTIONS_RUNNER_DEBUG").has_ignoring_case(name);
+        let is_automatic = word_list!("GITHUB_TOKEN ACTIONS_STEP_DEBUG ACTIONS_RUNNER_DEBUG").has_ignoring_case(name);
         if declared.has(name) || is_automatic || self.job.is_some_and(|job| job.section.has("environment")) {
             return Ok(Type::Text);
         }
@@ -197,11 +197,11 @@ impl<'a> TypeScope<'a> {
         } else if let Some((known, used)) = step
             .uses
             .and_then(|uses| uses.known.zip(uses.remote_name()))
-            .filter(|(known, _)| !known.outputs.has_ignoring_case(name))
+            .filter(|(known, _)| !known.outputs().has_ignoring_case(name))
         {
             let missing = Missing {
                 may_be_new: true,
-                ..*missing(format!("{} has no such output", Code(used)), name, known.outputs.iter())
+                ..*missing(format!("{} has no such output", Code(used)), name, known.outputs().iter())
             };
             let sets_any = used.eq_ignore_ascii_case("actions/github-script");
             let is_closed = known.is_superseded && !sets_any && used.starts_with("actions/");
@@ -247,7 +247,7 @@ impl<'a> TypeScope<'a> {
         else {
             return Ok(Type::Text);
         };
-        match workflow.call_outputs().zip(workflow.trigger("workflow_call")) {
+        match workflow.call_outputs.zip(workflow.trigger("workflow_call")) {
             Some((outputs, trigger)) => declared_in(file, &outputs, trigger.name.span, "the called workflow", name),
             None => Ok(Type::Text),
         }
@@ -263,10 +263,11 @@ fn declared_in<'a>(file: &File, outputs: &Pairs, place: Span, owner: impl std::f
 }
 
 fn of_record<'a>(record: &'static Record, name: &str) -> Found<'a> {
-    Ok(match name.to_ascii_lowercase().as_str() {
-        "event" if record.others.has("event") => Type::Event,
-        "container" if record.others.has("container") => Type::Record(&contexts::CONTAINER),
-        "services" if record.others.has("services") => Type::map_of(Type::Record(&contexts::SERVICE)),
+    let is = |wanted: &str| name.eq_ignore_ascii_case(wanted) && record.others.has(wanted);
+    Ok(match () {
+        _ if is("event") => Type::Event,
+        _ if is("container") => Type::Record(&contexts::CONTAINER),
+        _ if is("services") => Type::map_of(Type::Record(&contexts::SERVICE)),
         _ if record.text.has_ignoring_case(name) => Type::Text,
         _ if record.booleans.has_ignoring_case(name) => Type::Bool,
         _ if record.others.has_ignoring_case(name) => Type::Any,

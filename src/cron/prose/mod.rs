@@ -8,12 +8,12 @@ pub use days::Frequency;
 pub use places::Place;
 pub use times::Time;
 
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::source::Span;
 use crate::text::contains_ignore_case;
 
 /// Words that turn a time or a day into something other than the schedule's own.
-const HEDGES: Words = Words(
+const HEDGES: Words = Words::new(
     "after before until till since because instead not no never avoid avoids except excluding skip skips but was were \
      previously formerly used between around about approx approximately roughly ish later earlier ahead advance offset \
      updated published released finishes finished ends closes opens expires resets todo see cf eg example other if \
@@ -21,7 +21,7 @@ const HEDGES: Words = Words(
 );
 const LOCAL_PHRASES: [&str; 8] =
     ["local time", "localtime", "business hour", "working hour", "office hour", "work hour", "our time", "my time"];
-const SEASONS: Words = Words("summer winter dst daylight summertime wintertime sommerzeit winterzeit");
+const SEASONS: Words = Words::new("summer winter dst daylight summertime wintertime sommerzeit winterzeit");
 
 /// Longer text is an essay or a pasted file, not a statement about a cron.
 const MAX_LENGTH: usize = 400;
@@ -61,8 +61,8 @@ struct Word<'a> {
 }
 
 impl Word<'_> {
-    fn is(&self, words: &'static str) -> bool {
-        Words(words).has_ignoring_case(self.text)
+    fn is(&self, words: Words) -> bool {
+        words.has_ignoring_case(self.text)
     }
 }
 
@@ -106,9 +106,11 @@ pub fn read(text: &str) -> Statement {
         weekdays: days::weekdays(text, &words),
         frequency: days::frequency(&words),
         local_phrase,
-        season: words.iter().find(|word| word.is(SEASONS.0)).map(|word| word.range),
-        mentions_time_of_day: words.iter().any(|word| word.is("time morning afternoon evening night hours")),
-        is_hedged: text.contains(['?', '~']) || text.contains("..") || words.iter().any(|word| word.is(HEDGES.0)),
+        season: words.iter().find(|word| word.is(SEASONS)).map(|word| word.range),
+        mentions_time_of_day: words
+            .iter()
+            .any(|word| word.is(word_list!("time morning afternoon evening night hours"))),
+        is_hedged: text.contains(['?', '~']) || text.contains("..") || words.iter().any(|word| word.is(HEDGES)),
         times,
         places,
     }

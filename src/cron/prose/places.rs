@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Time, Word};
 use crate::cron::Zone;
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ Australia/Sydney AEST AEDT Sydney Melbourne
 Pacific/Auckland NZST NZDT NZT Auckland
 Pacific/Honolulu HST Honolulu ?Hawaii";
 
-const AREAS: Words = Words("Africa America Asia Atlantic Australia Europe Indian Pacific US Canada");
+const AREAS: Words = Words::new("Africa America Asia Atlantic Australia Europe Indian Pacific US Canada");
 
 pub(super) fn find(text: &str, words: &[Word], times: &[Time]) -> Vec<(Place, Span)> {
     let mut places: Vec<(Place, Span)> = Vec::new();
@@ -93,8 +93,8 @@ pub(super) fn find(text: &str, words: &[Word], times: &[Time]) -> Vec<(Place, Sp
         }
         let follows_time =
             times.iter().any(|time| text.get(time.range.end()..word.range.start()).is_some_and(|gap| gap.len() <= 2));
-        let is_clear =
-            follows_time || words.get(index + 1).is_some_and(|next| next.is("time timezone standard daylight"));
+        let is_clear = follows_time
+            || words.get(index + 1).is_some_and(|next| next.is(word_list!("time timezone standard daylight")));
         let found = utc(text, word).or_else(|| iana(text, word)).or_else(|| known(&words[index..], is_clear));
         places.extend(found);
     }
@@ -126,7 +126,7 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
 });
 
 fn utc(text: &str, word: &Word) -> Option<(Place, Span)> {
-    if !word.is("UTC GMT Zulu") {
+    if !word.is(word_list!("UTC GMT Zulu")) {
         return None;
     }
     let offset = || {

@@ -1,6 +1,7 @@
 //! Times of day: `06:17`, `9am`, `2:51 PM`, `midnight`.
 
 use super::{Place, Word};
+use crate::data::word_list;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -58,8 +59,8 @@ pub(super) fn find(text: &str, words: &[Word]) -> Vec<Time> {
         if times.last().is_some_and(|time| word.range.start() < time.range.end()) {
             continue;
         }
-        if word.is("midnight noon midday") {
-            let hour = if word.is("midnight") { 0 } else { 12 };
+        if word.is(word_list!("midnight noon midday")) {
+            let hour = if word.is(word_list!("midnight")) { 0 } else { 12 };
             let is_counted = text[..word.range.start()].ends_with("12 ");
             let range = Span::new(word.range.start() - if is_counted { 3 } else { 0 }, word.range.end());
             times.push(Time {

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::analysis::{Outcome, Scenario};
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::diagnostic::Edits;
 use crate::expr::{Function, Kind};
 use crate::model::{File, Steps};
@@ -12,11 +12,11 @@ use crate::yaml::edit::New;
 
 pub static RULE: Rule = rule!("upload-without-always", Core, Warning, [OnFile(check)]);
 
-const DIAGNOSTICS: Words = Words(
+const DIAGNOSTICS: Words = Words::new(
     "log logs logfile logfiles binlog report reports junit xunit trx testresults coverage cov lcov htmlcov codecov cobertura jacoco \
      screenshot screenshots trace traces diagnostics crash crashes dumps coredump failure failures sarif",
 );
-const PRODUCTS: Words = Words(
+const PRODUCTS: Words = Words::new(
     "dist wheel wheels whl wheelhouse sdist bin binary binaries executable build builds release releases package packages pkg site docs \
      documentation pages public tar tgz tarball zip jar war nupkg deb rpm exe dll so dylib msi dmg apk aab ipa vsix crate gem \
      image images digest digests target bundle installer firmware pdf wasm appimage iso",
@@ -98,8 +98,8 @@ fn content_words<'a>(step: &Step<'a>) -> Vec<&'a str> {
 fn holds_diagnostics(step: &Step) -> bool {
     let says_so = |words: &[&str]| {
         let is_test_output = |pair: &[&str]| {
-            Words("test tests pytest e2e").has_ignoring_case(pair[0])
-                && Words("result results output outputs").has_ignoring_case(pair[1])
+            word_list!("test tests pytest e2e").has_ignoring_case(pair[0])
+                && word_list!("result results output outputs").has_ignoring_case(pair[1])
         };
         words.iter().any(|word| DIAGNOSTICS.has_ignoring_case(word)) || words.windows(2).any(is_test_output)
     };
@@ -127,7 +127,9 @@ struct Downloads {
 impl Downloads {
     fn near(cx: &Context) -> Self {
         let mut files: Vec<&File> = vec![cx.file];
-        files.extend(cx.project.callers(cx.file.path(), |_| true).take(16).map(|(caller, _)| caller));
+        if cx.file.workflow().is_some_and(Workflow::is_callable) {
+            files.extend(cx.project.callers(cx.file.path(), |_| true).take(16).map(|(caller, _)| caller));
+        }
         let callees: Vec<&File> = files.iter().flat_map(|file| cx.project.callees(file.jobs())).collect();
         let mut downloads = Self { takes_all: cx.file.action().is_some(), ..Self::default() };
         let steps = files.into_iter().chain(callees).flat_map(|file| file.steps());

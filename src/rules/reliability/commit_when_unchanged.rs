@@ -22,7 +22,7 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
         return;
     }
     let mut always_changes = false;
-    for step in &job.steps.list {
+    for step in job.steps.list {
         let (Some(script), Some(mut shell)) = (cx.script(step), cx.shell(step)) else { continue };
         let mut is_guarded = is_guard(step.condition) || step.may_continue_on_error() || !shell.is_certain;
         for command in script.commands {

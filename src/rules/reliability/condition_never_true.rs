@@ -59,7 +59,6 @@ fn inside_quotes(literal: &Expr) -> Span {
 
 /// The corrected test lets something run that never has, so a person should look.
 fn suggest(finding: &mut Finding, path: &str, written: &str) {
-    let known = |names: &'static str| nearest(written, names.split(' ')).map(str::to_owned);
     let meant = match (path, written) {
         ("github.ref", _) => {
             Some(format!("refs/heads/{}", written.trim_start_matches("ref/").trim_start_matches("heads/")))
@@ -69,11 +68,11 @@ fn suggest(finding: &mut Finding, path: &str, written: &str) {
         }
         ("github.event_name", "cron") => Some("schedule".into()),
         ("github.event_name", _) => nearest(written, events::names()).map(str::to_owned),
-        ("github.ref_type", _) => known("branch tag"),
+        ("github.ref_type", _) => nearest(written, ["branch", "tag"]).map(str::to_owned),
         ("runner.os", _) => crate::data::runners::Os::of_label(written).map(|os| os.name().into()),
         (_, "failed" | "fail" | "error") => Some("failure".into()),
         (_, "succeeded" | "successful" | "passed") => Some("success".into()),
-        _ => known(crate::data::contexts::RESULTS.0),
+        _ => nearest(written, crate::data::contexts::RESULTS.iter()).map(str::to_owned),
     };
     if let Some(meant) = meant {
         finding.did_you_mean(written, &meant).needs_review();

@@ -1,6 +1,6 @@
 use crate::analysis::commands::{Gh, Git};
 use crate::analysis::{Reached, Variable};
-use crate::data::Words;
+use crate::data::word_list;
 use crate::rule::fixes::add_variables;
 use crate::rule::prelude::*;
 use crate::shell::{Command, Word};
@@ -70,11 +70,11 @@ fn needs_repository(gh: &Gh, command: &Command, reached: &Reached, cx: &Context)
         word.text.contains("://")
             || !is_number(word, reached, cx) && (takes_url && word.is_dynamic() || is_open(word) && index > 0)
     });
-    Words("pr issue release run workflow label cache secret variable").has(gh.group) && !names_it && !may_name_it
+    word_list!("pr issue release run workflow label cache secret variable").has(gh.group) && !names_it && !may_name_it
 }
 
 fn takes_value(option: &str) -> bool {
-    let flags = Words(
+    let flags = word_list!(
         "--auto --squash --merge --rebase --admin --approve --delete-branch --draft --undo --comments --request-changes \
          --comment --edit-last --create-if-none --disable-auto --watch --required --fail-fast --name-only --patch --yes \
          -s -m -r -d -a -c",

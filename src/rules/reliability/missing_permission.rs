@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use crate::analysis::commands::{Gh, is_forgiven, option_value};
 use crate::analysis::{Analysis, PushCredentials, Reached, Variable, is_job_token};
 use crate::data::permissions::Access;
@@ -121,17 +123,18 @@ fn needs<'a>(job: &'a Job<'a>, analysis: &'a Analysis) -> Vec<Need<'a>> {
         analysis.pushes(&steps, job).into_iter().filter(|push| matches!(push.credentials, PushCredentials::JobToken));
     let mut needs: Vec<Need> =
         pushes.map(|push| Need { at: push.at, span: push.span, scopes: &["contents"] }).collect();
-    let (mut may_have_other_token, mut is_logged_in_to_aws) = (false, false);
-    for reached in &steps {
-        may_have_other_token |=
-            reached.script_text().contains("_TOKEN=") || reached.script_text().contains("auth login");
+    let may_log_in =
+        |reached: &Reached| ["_TOKEN=", "auth login"].iter().any(|text| reached.script_text().contains(text));
+    let first_log_in = LazyCell::new(|| steps.iter().position(may_log_in));
+    let mut is_logged_in_to_aws = false;
+    for (index, reached) in steps.iter().enumerate() {
         for (command, gh) in reached.commands.iter().filter_map(|command| Some((command, Gh::of(command)?))) {
             let repository = option_value(command, &["-R", "--repo"]);
             let is_here =
                 repository.is_none_or(|name| name.contains("GITHUB_REPOSITORY") || name.contains("github.repository"));
             if !gh.scopes().is_empty()
                 && is_here
-                && !may_have_other_token
+                && first_log_in.is_none_or(|first| index < first)
                 && gh_has_job_token(reached, analysis)
                 && !is_forgiven(&reached.step.as_bash, command)
             {

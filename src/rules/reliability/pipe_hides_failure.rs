@@ -12,10 +12,10 @@ pub static RULE: Rule = rule!("pipe-hides-failure", Reliability, Warning, [OnScr
 
 /// Programs that only print what they know, or whose status says what they found rather than that they failed.
 const CANNOT_FAIL: Words =
-    Words("date env pwd true yes uname whoami hostname nproc ls set export cd sha256sum diff cmp grep");
+    Words::new("date env pwd true yes uname whoami hostname nproc ls set export cd sha256sum diff cmp grep");
 
 /// Programs that only reshape what is piped to them.
-const FILTERS: Words = Words("sed awk cut tr sort uniq head tail wc jq yq base64 column paste xargs tee");
+const FILTERS: Words = Words::new("sed awk cut tr sort uniq head tail wc jq yq base64 column paste xargs tee");
 
 fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
     if !script.commands.iter().any(|command| command.program == "tee")

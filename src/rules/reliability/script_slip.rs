@@ -7,16 +7,16 @@ use crate::yaml::Style;
 
 pub static RULE: Rule = rule!("script-slip", Reliability, Warning, [OnScript(check)]);
 
-const RUNNER_FILES: Words = Words("GITHUB_OUTPUT GITHUB_ENV GITHUB_PATH GITHUB_STEP_SUMMARY GITHUB_STATE");
-const COMMON_PROGRAMS: Words = Words(
+const RUNNER_FILES: Words = Words::new("GITHUB_OUTPUT GITHUB_ENV GITHUB_PATH GITHUB_STEP_SUMMARY GITHUB_STATE");
+const COMMON_PROGRAMS: Words = Words::new(
     "cd echo export ls mkdir cp mv rm cat chmod source sudo git gh make cmake npm npx pnpm yarn node pip pip3 python python3 pytest tox uv poetry \
      cargo go docker bundle mvn gradle dotnet curl wget terraform",
 );
-const COMMON_VERBS: Words = Words(
+const COMMON_VERBS: Words = Words::new(
     "install ci run build test add commit push pull config checkout clone fetch update sync check lint publish exec",
 );
 /// Programs whose arguments are another command.
-const LAUNCHERS: Words = Words(
+const LAUNCHERS: Words = Words::new(
     "docker podman ssh xargs find npx bash sh strace valgrind retry nix nix-shell conda mamba micromamba pixi kubectl cross coverage hyperfine su \
      chroot gdb lldb perf parallel arch unshare nsenter flock stdbuf taskset watch lima limactl vagrant wine",
 );

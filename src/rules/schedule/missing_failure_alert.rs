@@ -8,17 +8,17 @@ use crate::text::contains_ignore_case;
 pub static RULE: Rule = rule!("missing-failure-alert", Schedule, Note, [OnWorkflow(check)]);
 
 /// Services that raise the alarm when a ping fails to come, and what people call their addresses.
-const HEARTBEATS: Words = Words(
+const HEARTBEATS: Words = Words::new(
     "hc-ping healthchecks healthcheck_ heartbeat cronitor deadmanssnitch nosnch.in uptimerobot betteruptime betterstack \
      /api/push/ check-in ping_url hc_url hc_ping",
 );
 /// Ways to reach a person, and the results that a step would tell them.
-const CHANNELS: Words = Words(
+const CHANNELS: Words = Words::new(
     "slack discord teams telegram mail notif alert webhook curl issue pagerduty opsgenie sentry ntfy zulip report-status \
      job.status .result",
 );
 /// Programs with which a failed job prints its logs or tidies up.
-const POST_MORTEM: Words = Words("cat tail head ls find rm docker kubectl journalctl dmesg");
+const POST_MORTEM: Words = Words::new("cat tail head ls find rm docker kubectl journalctl dmesg");
 
 fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
     let Some(schedule) = workflow.trigger("schedule").filter(|_| !cx.file.document.is_damaged) else { return };

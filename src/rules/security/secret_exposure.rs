@@ -1,7 +1,7 @@
 use crate::analysis::commands::{is_printer, prints_to_log};
 use crate::analysis::{Variable, keeps_credentials};
+use crate::data::Version;
 use crate::data::Words;
-use crate::data::actions::version_numbers;
 use crate::expr::{Function, Kind};
 use crate::model::Text;
 use crate::rule::prelude::*;
@@ -15,8 +15,8 @@ pub static RULE: Rule = rule!(
     [OnExpressions(check_all_secrets), OnScript(check_encoding), OnJob(check_upload)]
 );
 
-const ENCODERS: Words = Words("base64 base32 xxd od hexdump rev");
-const PASS_THROUGH: Words = Words("tr fold head cut cat tee sed");
+const ENCODERS: Words = Words::new("base64 base32 xxd od hexdump rev");
+const PASS_THROUGH: Words = Words::new("tr fold head cut cat tee sed");
 
 fn check_all_secrets(site: &Site, _: &Context, out: &mut Findings) {
     for expr in site
@@ -99,18 +99,17 @@ fn is_printed_later(script: &Script, command: &Command) -> bool {
 }
 
 fn check_upload(job: &Job, _: &Context, out: &mut Findings) {
-    let version = |step: &Step| step.uses.and_then(|uses| version_numbers(uses.version?));
     // From version 6 the checkout keeps its token outside the workspace.
     let stores_token = |step: &&Step| {
         step.uses_action("actions/checkout")
             && keeps_credentials(step) == Some(true)
-            && version(step).is_some_and(|version| version[0] < 6)
+            && step.uses.and_then(|uses| uses.major_version()).is_some_and(|major| major < 6)
     };
     let Some(checkout) = job.steps.list.iter().find(stores_token) else { return };
     let folder = checkout.with.get("path").map_or("", |path| path.value);
     for upload in job.steps.list[checkout.index..].iter().filter(|step| step.uses_action("actions/upload-artifact")) {
         let has_hidden_files = upload.with.get("include-hidden-files").is_some_and(|flag| flag.is("true"))
-            || matches!(version(upload).as_deref(), Some([4, ..4, ..]));
+            || matches!(upload.uses.and_then(|uses| Version::parse(uses.version?)).as_deref(), Some([4, ..4, ..]));
         let Some(paths) = upload.with.get("path").filter(|paths| {
             has_hidden_files && !paths.value.lines().any(|line| line.starts_with('!') && line.contains(".git"))
         }) else {

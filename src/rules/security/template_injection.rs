@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 
 use crate::analysis::Analysis;
 use crate::analysis::taint::{Flow, code_of};
+use crate::data::word_list;
 use crate::diagnostic::{Applicability, Edits};
 use crate::expr::{Embedded, Template};
 use crate::model::{File, Pairs, Text};
@@ -184,7 +185,7 @@ fn is_whole_word(before: &str, after: &str) -> bool {
 }
 
 fn is_code_again(script: &crate::shell::Script, range: Span) -> bool {
-    let interpreters = crate::data::Words("eval bash sh ssh python python3 node ruby perl awk sed");
+    let interpreters = word_list!("eval bash sh ssh python python3 node ruby perl awk sed");
     let holds = |command: &&crate::shell::Command| {
         command.range.contains(range) || command.input.is_some_and(|input| input.contains(range))
     };

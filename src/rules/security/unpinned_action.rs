@@ -1,6 +1,6 @@
 use crate::model::{File, Target, Uses};
 use crate::rule::prelude::*;
-use crate::text::is_one_of;
+use crate::text::{is_one_of, split_at_byte};
 
 pub static RULE: Rule = rule!("unpinned-action", Security, Note, [OnFile(check)]);
 
@@ -9,14 +9,14 @@ fn check(cx: &Context, out: &mut Findings) {
     let mut is_locked = None;
     for uses in used.filter(|uses| !uses.is_pinned_to_commit()) {
         let Target::Remote { name, reference } = uses.target else { continue };
-        let owner = name.split('/').next().unwrap_or_default();
+        let owner = split_at_byte(name, b'/').map_or(name, |(owner, _)| owner);
         if !is_one_of(owner, &["actions", "github"]) && !*is_locked.get_or_insert_with(|| has_lock(cx)) {
             report(uses, owner, reference, cx, out);
         }
     }
 }
 
-fn report(uses: Uses, owner: &str, reference: &str, cx: &Context, out: &mut Findings) {
+fn report(uses: &Uses, owner: &str, reference: &str, cx: &Context, out: &mut Findings) {
     let span = uses.text.span_of_part(reference);
     // This action picks the toolchain by branch, and asks for `master` wherever an input picks it.
     let is_as_documented = uses.remote_name() == Some("dtolnay/rust-toolchain");
@@ -39,10 +39,10 @@ fn report(uses: Uses, owner: &str, reference: &str, cx: &Context, out: &mut Find
 
 /// GitHub's lock file pins every action of the workflows that it lists.
 fn has_lock(cx: &Context) -> bool {
-    let repository = cx.project.repository;
-    repository
-        .read(&repository.workflows_folder().join("actions.lock"), cx.project.workspace)
-        .is_ok_and(|lock| lock.text().contains(cx.file.file_name()))
+    cx.project
+        .repository
+        .actions_lock(cx.project.workspace)
+        .is_some_and(|lock| lock.text().contains(cx.file.file_name()))
 }
 
 /// Whether the repository is that owner's, as its remote or its workflows' own conditions show.

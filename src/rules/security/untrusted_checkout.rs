@@ -1,7 +1,7 @@
 use crate::analysis::Variable;
 use crate::analysis::commands::{Gh, Git, option_value};
 use crate::analysis::watchers::{run_name, watched_names};
-use crate::data::Words;
+use crate::data::{Words, word_list};
 use crate::expr::Path;
 use crate::model::Text;
 use crate::rule::prelude::*;
@@ -10,10 +10,10 @@ use crate::shell::{Command, Word};
 pub static RULE: Rule = rule!("untrusted-checkout", Security, Error, [OnJob(check)]);
 
 /// Programs that run whatever the checkout's files tell them to.
-const BUILD_TOOLS: Words = Words(
+const BUILD_TOOLS: Words = Words::new(
     "npm npx pnpm yarn bun make cmake cargo gradle gradlew mvn mvnw pytest tox nox poetry uv bundle rake dotnet composer pre-commit terraform bazel nix just mix sbt",
 );
-const INTERPRETERS: Words = Words("bash sh source . python python3 node ruby perl php deno");
+const INTERPRETERS: Words = Words::new("bash sh source . python python3 node ruby perl php deno");
 
 fn check(job: &Job, cx: &Context, out: &mut Findings) {
     let Some(workflow) = cx
@@ -153,7 +153,7 @@ fn is_vetted(job: &Job, workflow: &Workflow, cx: &Context) -> bool {
 
 fn vets(condition: Text) -> bool {
     let telling =
-        Words("repo head_repository fork labels label author_association login actor merged head_branch outputs");
+        word_list!("repo head_repository fork labels label author_association login actor merged head_branch outputs");
     condition.paths().any(|path| path.0.iter().any(|name| telling.has_ignoring_case(name.text)))
         || condition.template.is_some_and(|template| {
             template.nodes.iter().filter_map(|expr| expr.as_equality()).any(|(comparison, path, literal)| {

@@ -1,4 +1,5 @@
-use crate::data::actions::{KnownAction, version_numbers};
+use crate::data::Version;
+use crate::data::actions::KnownAction;
 use crate::model::{File, Uses};
 use crate::rule::prelude::*;
 use crate::text::nearest;
@@ -22,22 +23,23 @@ fn check(step: &Step, cx: &Context, out: &mut Findings) {
         let lookup =
             |name: &str| known.input(name).map(|input| (input.is_deprecated && is_current(&known, uses)).then_some(""));
         // The newest major version may have gained inputs since our table was made, unless it is pinned to a release.
-        let is_closed = known.is_superseded || uses.version.is_some_and(|version| version.matches(['.']).count() == 2);
+        let is_closed = known.is_superseded
+            || uses.version.is_some_and(|version| version.bytes().filter(|&byte| byte == b'.').count() == 2);
         let call = Call { step, uses, file: None, is_docker: known.runtime == "docker", is_closed };
         call.compare(known.inputs().map(|input| input.name), known.required_inputs(), lookup, out);
     }
 }
 
 /// The table marks what the newest release deprecates, which an older one may still need.
-fn is_current(known: &KnownAction, uses: Uses) -> bool {
+fn is_current(known: &KnownAction, uses: &Uses) -> bool {
     uses.version
-        .and_then(version_numbers)
-        .is_none_or(|numbers| numbers.len() == 1 || Some(numbers) == version_numbers(known.newest))
+        .and_then(Version::parse)
+        .is_none_or(|numbers| numbers.len() == 1 || Some(numbers) == Version::parse(known.newest))
 }
 
 struct Call<'a> {
     step: &'a Step<'a>,
-    uses: Uses<'a>,
+    uses: &'a Uses<'a>,
     /// The action's file, if it is local.
     file: Option<&'a File<'a>>,
     is_docker: bool,
@@ -57,7 +59,7 @@ impl Call<'_> {
         let action = Code(self.uses.remote_name().unwrap_or(self.uses.text.value));
 
         let mut misspelt = Vec::new();
-        for (name, pair) in self.step.with.named.iter().filter(|(name, _)| !name.contains("${{")) {
+        for (name, pair) in self.step.with.named.iter().filter(|(_, pair)| !pair.entry.key.has_expression()) {
             let key = pair.entry.key.focus();
             let finding = match lookup(name) {
                 Some(None) => continue,

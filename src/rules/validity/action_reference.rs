@@ -19,7 +19,7 @@ fn check_steps(steps: &Steps, cx: &Context, out: &mut Findings) {
         && cx.file.workflow().is_some_and(|workflow| {
             !workflow.is_callable() || cx.project.callers(cx.file.path(), |_| true).next().is_some()
         });
-    for step in &steps.list {
+    for step in steps.list {
         match step.uses.map(|uses| (uses, uses.target)) {
             Some((uses, Target::Malformed)) => malformed(uses, out),
             Some((uses, Target::Local { path, .. }))
@@ -73,7 +73,7 @@ fn leaves_workspace_alone(step: &Step) -> bool {
     is_own_checkout || only_prints || step.action_name().is_some_and(|name| name.starts_with("actions/setup-"))
 }
 
-fn malformed(uses: Uses, out: &mut Findings) {
+fn malformed(uses: &Uses, out: &mut Findings) {
     let written = uses.text.value;
     let help = match () {
         _ if written.starts_with("docker:") => "write `docker://IMAGE` or `docker://IMAGE:TAG`".into(),
@@ -88,7 +88,7 @@ fn malformed(uses: Uses, out: &mut Findings) {
     out.report(uses.text.span(), format!("GitHub cannot tell which action {} is", Code(written))).help(help);
 }
 
-fn absent(uses: Uses, path: &str, folder: &Path, cx: &Context, out: &mut Findings) {
+fn absent(uses: &Uses, path: &str, folder: &Path, cx: &Context, out: &mut Findings) {
     let (repository, workspace) = (cx.project.repository, cx.project.workspace);
     // A sparse checkout often holds `.github` alone, so elsewhere only a folder that is there is judged.
     let is_in_sight = folder.starts_with(repository.root.join(".github"))

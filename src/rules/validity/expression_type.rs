@@ -102,8 +102,8 @@ impl<'a> Checker<'a, '_, '_> {
                 Type::Bool
             }
             Kind::And(operands) | Kind::Or(operands) => {
-                let types: Vec<Type> = operands.iter().map(|operand| self.type_of(operand)).collect();
-                if types.iter().all(|found| matches!(found, Type::Bool)) { Type::Bool } else { Type::Any }
+                let others = operands.iter().filter(|operand| !matches!(self.type_of(operand), Type::Bool)).count();
+                if others == 0 { Type::Bool } else { Type::Any }
             }
             Kind::Call(function, arguments) => self.call(function, arguments),
         }

@@ -1,3 +1,5 @@
+use bumpalo::Bump;
+
 use crate::model::{Need, Steps};
 use crate::rule::prelude::*;
 use crate::text::phrase::code_list;
@@ -30,8 +32,8 @@ fn check_needs(workflow: &Workflow, cx: &Context, out: &mut Findings) {
                 None => finding.help(format!("its jobs are {}", code_list(workflow.job_ids.names(), "and"))),
             };
         }
-        let named: Named<&Need> =
-            job.needs.iter().filter(|_| job.needs.len() > 1).map(|need| (need.id, need)).collect();
+        let arena = Bump::new();
+        let named = Named::new(&arena, job.needs.iter().filter(|_| job.needs.len() > 1).map(|need| (need.id, need)));
         for (first, again) in named.repeats() {
             out.report(again.node.focus(), format!("{} is in `needs` twice", Code(again.id)))
                 .related(first.node.focus(), "first here")

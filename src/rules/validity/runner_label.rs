@@ -7,7 +7,9 @@ pub static RULE: Rule = rule!("runner-label", Validity, Warning, [OnJob(check)])
 
 fn check(job: &Job, cx: &Context, out: &mut Findings) {
     for labels in &cx.runner(job).choices {
-        check_conflict(labels, job, cx, out);
+        if labels.list.len() > 1 {
+            check_conflict(labels, job, cx, out);
+        }
         let is_known = |name: &str| {
             runners::hosted(name).is_some()
                 || SELF_HOSTED_LABELS.has_ignoring_case(name)

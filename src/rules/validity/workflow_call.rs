@@ -34,7 +34,7 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
     }
 }
 
-fn absent(uses: Uses, path: &Path, cx: &Context, out: &mut Findings) {
+fn absent(uses: &Uses, path: &Path, cx: &Context, out: &mut Findings) {
     let (repository, written) = (cx.project.repository, uses.local_path().unwrap_or_default());
     let finding = out.report(
         uses.text.span_of_part(written),
@@ -53,7 +53,7 @@ fn absent(uses: Uses, path: &Path, cx: &Context, out: &mut Findings) {
     }
 }
 
-fn check_callee(job: &Job, uses: Uses, file: &File, cx: &Context, out: &mut Findings) {
+fn check_callee(job: &Job, uses: &Uses, file: &File, cx: &Context, out: &mut Findings) {
     let Some(callee) = file.workflow().filter(|callee| callee.has_known_triggers) else { return };
     let Some(trigger) = callee.trigger("workflow_call") else {
         out.report(uses.text.span(), "this workflow cannot be called, so GitHub refuses the one that calls it")
@@ -74,7 +74,7 @@ fn check_callee(job: &Job, uses: Uses, file: &File, cx: &Context, out: &mut Find
 }
 
 struct Call<'a> {
-    uses: Uses<'a>,
+    uses: &'a Uses<'a>,
     file: &'a File<'a>,
     declaration: Span,
 }
