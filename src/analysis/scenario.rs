@@ -1,5 +1,7 @@
 //! One imagined run: what the contexts hold on a given trigger, and what a condition then gives.
 
+use std::borrow::Cow;
+
 use crate::data::contexts::RESULTS;
 use crate::data::events::{self, Event};
 use crate::data::word_list;
@@ -110,7 +112,7 @@ impl<'a> Scenario<'a> {
         match (text.expr(), text.template) {
             (Some(expr), _) => self.evaluate(expr),
             (None, Some(template)) => {
-                let joined = join(template, |expr| self.evaluate(expr).text().map(String::from));
+                let joined = join(template, |expr| self.evaluate(expr).text());
                 joined.map_or(Value::UNKNOWN, |joined| Value::String(joined.into()))
             }
             (None, None) => text.constant().unwrap_or(Value::UNKNOWN),
@@ -127,10 +129,10 @@ impl<'a> Scenario<'a> {
             expr.path().is_some() && !is_fixed
         };
         let spelling = join(template, |expr| match self.evaluate(expr) {
-            Value::Symbol(symbol) => Some(symbol.into_owned()),
+            Value::Symbol(symbol) => Some(symbol),
             Value::Unknown(_) if expr.any(&varies) => None,
-            Value::Unknown(_) => Some(format!("‹{}›", template.source_of(expr).replace(' ', ""))),
-            known => known.text().map(String::from),
+            Value::Unknown(_) => Some(format!("‹{}›", template.source_of(expr).replace(' ', "")).into()),
+            known => known.text(),
         });
         spelling.map(|spelling| spelling.to_lowercase())
     }
@@ -264,8 +266,8 @@ fn may_have_activity(trigger: &Trigger, activity: &str) -> bool {
     }
 }
 
-fn join<'a>(template: &Template<'a>, text_of: impl Fn(&'a Expr<'a>) -> Option<String>) -> Option<String> {
-    let (mut joined, mut copied) = (String::new(), 0);
+fn join<'a>(template: &Template<'a>, text_of: impl Fn(&'a Expr<'a>) -> Option<Cow<'a, str>>) -> Option<String> {
+    let (mut joined, mut copied) = (String::with_capacity(template.text.len()), 0);
     for embedded in template.embedded {
         joined.push_str(&template.text[copied..embedded.range.start()]);
         joined.push_str(&text_of(embedded.expr?)?);
@@ -281,11 +283,12 @@ impl<'a> Scope<'a> for Scenario<'a> {
         }
         let within =
             |value: Option<&Value<'a>>| value.map(|value| value.clone().at(path.0[1..].iter().map(|name| name.text)));
+        let is_in = |context: &str| path.context().eq_ignore_ascii_case(context);
         match () {
-            _ if path.starts_with("github") => self.github(path),
-            _ if path.starts_with("matrix") => within(self.matrix).unwrap_or(Value::UNKNOWN),
-            _ if path.starts_with("needs") => self.needs(path),
-            _ if path.starts_with("inputs") => {
+            _ if is_in("github") => self.github(path),
+            _ if is_in("matrix") => within(self.matrix).unwrap_or(Value::UNKNOWN),
+            _ if is_in("needs") => self.needs(path),
+            _ if is_in("inputs") => {
                 let has_none = path.0.len() > 1 && self.event().is_some_and(|event| event.name != "workflow_dispatch");
                 within(self.inputs).unwrap_or(if has_none { Value::Null } else { Value::UNKNOWN })
             }

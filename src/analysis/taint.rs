@@ -91,9 +91,9 @@ impl<'a> Flow<'a> {
         let flow = Self { analysis, input: None, outputs: HashMap::new(), exported: HashMap::new() };
         let mut nodes =
             analysis.file.sites.iter().filter(|site| !site.is_condition).flat_map(|site| site.template.nodes);
-        nodes
-            .any(|expr| flow.source(expr, matches!(expr.kind, Kind::Call(Function::ToJson, _))).is_some())
-            .then(|| flow.follow_outputs())
+        let is_source =
+            |expr: &&Expr| flow.source(expr, matches!(expr.kind, Kind::Call(Function::ToJson, _))).is_some();
+        analysis.has_outside_text.get_or_init(|| nodes.any(|expr| is_source(&expr))).then(|| flow.follow_outputs())
     }
 
     pub fn from_input(analysis: &'a Analysis<'a>, input: &'a str) -> Self {
@@ -261,7 +261,8 @@ impl<'a> Flow<'a> {
         }
         let may_be_outside = match expr.kind {
             Kind::Path(path) => {
-                path.starts_with("github") && path.get(1).is_none_or(|name| is_one_of(name, &["event", "head_ref"]))
+                path.context().eq_ignore_ascii_case("github")
+                    && path.get(1).is_none_or(|name| is_one_of(name, &["event", "head_ref"]))
             }
             kind => matches!(kind, Kind::Index(..) | Kind::Star(_)),
         };
@@ -279,13 +280,13 @@ impl<'a> Flow<'a> {
             rest => {
                 let rest = rest.get(1..).unwrap_or_default();
                 let is_read = |pattern: &&&str| {
-                    let agrees = pattern
-                        .split(['.'])
-                        .zip(rest)
-                        .all(|(wanted, name)| wanted == "*" || *name == "*" || wanted.eq_ignore_ascii_case(name));
-                    let length = pattern.split(['.']).count();
-                    agrees
-                        && (rest.len() == length || is_serialised && rest.len() < length)
+                    let wanted = pattern.as_bytes().split(|&byte| byte == b'.');
+                    let fits = |(wanted, name): (&[u8], &&str)| {
+                        wanted == b"*" || *name == "*" || wanted.eq_ignore_ascii_case(name.as_bytes())
+                    };
+                    let has_length = |length| rest.len() == length || is_serialised && rest.len() < length;
+                    wanted.clone().zip(rest).all(fits)
+                        && has_length(wanted.count())
                         && pattern.split(['.']).next().is_some_and(is_provided)
                 };
                 let starts_alike = |pattern: &&&str| {

@@ -60,9 +60,7 @@ impl KnownInput {
 
 /// The row for `name` (`owner/repository[/path]`) at `version`. A release newer than the table is unknown.
 pub fn lookup(name: &str, version: &str) -> Option<KnownAction> {
-    let rows = rows_of(name);
-    rows.first()?;
-    let numbers = Version::parse(version);
+    let (rows, numbers) = (rows_of(name), Version::parse(version));
     let at = rows.iter().position(|row| match numbers {
         Some(numbers) => row.major().is_some_and(|major| major == numbers[0]),
         None => row.column(VERSION) == version,
@@ -93,23 +91,29 @@ struct Row([u32; OUTPUTS + 2]);
 
 impl Row {
     fn column(&self, index: usize) -> &'static str {
-        &TABLE[self.0[index] as usize..self.0[index + 1] as usize - 1]
+        &TABLE[self.range(index)]
+    }
+
+    fn bytes(&self, index: usize) -> &'static [u8] {
+        &TABLE.as_bytes()[self.range(index)]
+    }
+
+    fn range(&self, index: usize) -> std::ops::Range<usize> {
+        self.0[index] as usize..self.0[index + 1] as usize - 1
     }
 
     fn major(&self) -> Option<u32> {
-        self.column(VERSION).strip_prefix('v')?.parse().ok()
-    }
-
-    fn name_length(&self) -> usize {
-        (self.0[VERSION] - self.0[NAME] - 1) as usize
+        let digits = self.bytes(VERSION).strip_prefix(b"v")?;
+        digits.iter().try_fold(0, |number, &digit| Some(number * 10 + char::from(digit).to_digit(10)?))
     }
 }
 
-/// The rows of one action lie together.
+/// Bisects the sorted table for the rows of one action.
 fn rows_of(name: &str) -> &'static [Row] {
-    let is_its = |row: &Row| row.name_length() == name.len() && row.column(NAME).eq_ignore_ascii_case(name);
-    let rows = &ROWS[ROWS.iter().position(is_its).unwrap_or(ROWS.len())..];
-    &rows[..rows.iter().take_while(|row| is_its(row)).count()]
+    let has_capitals = name.bytes().fold(false, |any, byte| any | byte.is_ascii_uppercase());
+    let name = if has_capitals { &name.to_ascii_lowercase() } else { name };
+    let rows = &ROWS[ROWS.partition_point(|row| row.bytes(NAME) < name.as_bytes())..];
+    &rows[..rows.iter().take_while(|row| row.bytes(NAME) == name.as_bytes()).count()]
 }
 
 static ROWS: [Row; find_rows(&mut [])] = {
@@ -136,9 +140,8 @@ const fn find_rows(rows: &mut [Row]) -> usize {
 /// Why GitHub fails every run that uses this version, and the first version that works.
 ///
 /// Source: the deprecation notices in each action's README, as of 2027-01-02.
-pub fn shut_off(name: &str, version: &str) -> Option<(&'static str, &'static str)> {
-    let name = crate::text::strip_prefix_ignore_case(name, "actions/")?;
-    let version = Version::parse(version).filter(|version| version[0] <= 4)?;
+pub fn shut_off(name: &str, version: Version) -> Option<(&'static str, &'static str)> {
+    let name = crate::text::strip_prefix_ignore_case(name, "actions/").filter(|_| version[0] <= 4)?;
     let artifacts = "GitHub has shut off the artifact service that it talks to";
     let caches = "GitHub has shut off the cache service that it talks to";
     match (name.to_ascii_lowercase().as_str(), &*version) {

@@ -4,8 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Words {
     list: &'static str,
-    /// The [`bit`] of each name, so that most other words are turned away without a search.
-    sieve: u128,
+    /// The [`place`] of each name is set, so that most other words are turned away without a search.
+    sieve: [u64; 4],
 }
 
 /// [`Words::new`] at compile time.
@@ -18,13 +18,14 @@ pub(crate) use word_list;
 
 impl Words {
     pub const fn new(list: &'static str) -> Self {
-        let (mut rest, mut length, mut sieve) = (list.as_bytes(), 0, 0);
+        let (mut rest, mut length, mut sieve) = (list.as_bytes(), 0, [0; 4]);
         while !rest.is_empty() {
             if length < rest.len() && rest[length] != b' ' {
                 length += 1;
                 continue;
             }
-            sieve |= bit(rest.split_at(length).0);
+            let place = place(rest.split_at(length).0);
+            sieve[place / 64] |= 1 << (place % 64);
             (rest, length) = (rest.split_at(if length < rest.len() { length + 1 } else { length }).1, 0);
         }
         Self { list, sieve }
@@ -32,7 +33,7 @@ impl Words {
 
     /// A list that is made at run time and hardly searched.
     pub const fn unsifted(list: &'static str) -> Self {
-        Self { list, sieve: u128::MAX }
+        Self { list, sieve: [u64::MAX; 4] }
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
@@ -40,13 +41,19 @@ impl Words {
     }
 
     #[inline]
-    pub fn has(self, word: &str) -> bool {
-        self.sieve & bit(word.as_bytes()) != 0 && search(self.list, word, |known, word| known == word)
+    pub fn has(&self, word: &str) -> bool {
+        self.may_have(word) && search(self.list, word, |known, word| known == word)
     }
 
     #[inline]
-    pub fn has_ignoring_case(self, word: &str) -> bool {
-        self.sieve & bit(word.as_bytes()) != 0 && search(self.list, word, <[u8]>::eq_ignore_ascii_case)
+    pub fn has_ignoring_case(&self, word: &str) -> bool {
+        self.may_have(word) && search(self.list, word, <[u8]>::eq_ignore_ascii_case)
+    }
+
+    #[inline]
+    fn may_have(&self, word: &str) -> bool {
+        let place = place(word.as_bytes());
+        self.sieve[place / 64] >> (place % 64) & 1 != 0 && !word.is_empty()
     }
 
     pub fn is_empty(self) -> bool {
@@ -54,16 +61,24 @@ impl Words {
     }
 }
 
-/// The same for a word in any case; none for an empty one.
+/// One of 256, the same for a word in any case.
 #[inline]
-const fn bit(word: &[u8]) -> u128 {
+const fn place(word: &[u8]) -> usize {
     let (Some(first), Some(last)) = (word.first(), word.last()) else { return 0 };
-    1 << (((*first | 0x20) as usize * 5 + (*last | 0x20) as usize * 23 + word.len() * 37) % 128)
+    ((*first | 0x20) as usize * 5 + (*last | 0x20) as usize * 23 + word.len() * 77) % 256
 }
 
 #[inline(never)]
 fn search(list: &str, word: &str, equals: impl Fn(&[u8], &[u8]) -> bool) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|known| equals(known, word.as_bytes()))
+    let (mut rest, word) = (list.as_bytes(), word.as_bytes());
+    loop {
+        let length = rest.iter().position(|&byte| byte == b' ').unwrap_or(rest.len());
+        if length == word.len() && equals(&rest[..length], word) {
+            return true;
+        }
+        let Some(next) = rest.get(length + 1..) else { return false };
+        rest = next;
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use crate::diagnostic::{Finding, Severity};
 use crate::model::{File, Step};
 use crate::project::Project;
 use crate::rule::{Context, Findings, Hook, Rule};
-use crate::rules;
 use crate::shell::Script;
 use crate::yaml::edit::SHARED;
 
@@ -50,19 +49,11 @@ impl Linter<'_> {
     /// The rules whose findings count in this file.
     pub fn enabled_rules(&self, file: &File) -> Vec<&'static Rule> {
         let (settings, options) = (&self.setup.settings, self.options);
-        let mut ignored = Vec::new();
+        let mut enabled = self.setup.rules(options).to_vec();
         if options.honours_ignores && !settings.path_ignores.is_empty() {
-            ignored.extend(settings.ignored_in(&self.project.repository.name_of(file.path())));
+            let ignored = Vec::from_iter(settings.ignored_in(&self.project.repository.name_of(file.path())));
+            enabled.retain(|rule| !ignored.contains(&rule.id));
         }
-        let is_on = |rule: &&Rule| {
-            let is_off = settings.severity_of(rule.id) == Some(None) && !options.forced.contains(&rule.id);
-            options.selects(rule.id)
-                && !is_off
-                && !ignored.contains(&rule.id)
-                && (rule.id != "shellcheck" || settings.shellcheck)
-        };
-        let mut enabled = Vec::from_iter(rules::all());
-        enabled.retain(is_on);
         enabled
     }
 

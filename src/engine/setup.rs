@@ -1,6 +1,7 @@
 //! What a lint depends on besides the files: the command line's options, and each repository's own.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 
@@ -8,6 +9,8 @@ use super::baseline::{Baseline, NamedBaseline};
 use crate::config;
 use crate::project::shellcheck::ShellCheck;
 use crate::project::{Repository, Workspace, paths};
+use crate::rule::Rule;
+use crate::rules;
 use crate::settings::Settings;
 
 /// The same for every repository of a run. Paths are absolute.
@@ -63,6 +66,7 @@ impl Options {
 pub struct Setup {
     pub settings: Settings,
     pub baseline: Baseline,
+    rules: OnceLock<Vec<&'static Rule>>,
 }
 
 impl Setup {
@@ -70,6 +74,15 @@ impl Setup {
         let mut settings =
             config::Loader { repository, workspace, cwd: &options.cwd }.load(options.config.as_deref())?;
         settings.shellcheck |= options.wants_shellcheck;
-        Ok(Self { settings, baseline: Baseline::load(repository, workspace, options)? })
+        Ok(Self { settings, baseline: Baseline::load(repository, workspace, options)?, rules: OnceLock::new() })
+    }
+
+    /// The rules that are on, but for those that the config ignores by path.
+    pub(super) fn rules(&self, options: &Options) -> &[&'static Rule] {
+        let is_on = |rule: &&Rule| {
+            let is_off = self.settings.severity_of(rule.id) == Some(None) && !options.forced.contains(&rule.id);
+            options.selects(rule.id) && !is_off && (rule.id != "shellcheck" || self.settings.shellcheck)
+        };
+        self.rules.get_or_init(|| rules::all().filter(is_on).collect())
     }
 }

@@ -73,10 +73,12 @@ impl<'a> Path<'a> {
         self.after(prefix).is_some()
     }
 
+    #[inline]
     pub fn is(self, dotted: &str) -> bool {
         self.after(dotted).is_some_and(<[Name]>::is_empty)
     }
 
+    #[inline]
     pub fn is_any(self, dotted: &[&str]) -> bool {
         dotted.iter().any(|dotted| self.is(dotted))
     }

@@ -26,6 +26,7 @@ pub struct Template<'a> {
     pub embedded: &'a [Embedded<'a>],
     /// Every expression and subexpression, outer ones first.
     pub nodes: &'a [&'a Expr<'a>],
+    whole: Option<&'a Expr<'a>>,
 }
 
 impl<'a> Template<'a> {
@@ -72,15 +73,17 @@ impl<'a> Template<'a> {
         }
         let mut nodes = ArenaVec::with_capacity_in(embedded.len(), arena);
         embedded.iter().filter_map(|embedded| embedded.expr).for_each(|expr| flatten(expr, &mut nodes));
-        Self { text, embedded: embedded.into_bump_slice(), nodes: nodes.into_bump_slice() }
+        Self {
+            text,
+            whole: whole(text, &embedded),
+            embedded: embedded.into_bump_slice(),
+            nodes: nodes.into_bump_slice(),
+        }
     }
 
     /// The expression that makes up the whole scalar, and so keeps its type. A last line break is harmless.
     pub fn whole(&self) -> Option<&'a Expr<'a>> {
-        let [only] = self.embedded else { return None };
-        let (before, after) = (&self.text[..only.range.start()], &self.text[only.range.end()..]);
-        let is_bare = !self.text[only.range.range()].starts_with(Self::OPENER);
-        only.expr.filter(|_| is_bare || before.is_empty() && after.trim_start_matches('\n').is_empty())
+        self.whole
     }
 
     /// The text of `${{ 'text' }}`, which GitHub takes as a literal wherever it stands.
@@ -121,6 +124,13 @@ impl<'a> Template<'a> {
         }
         total + escaped(&self.text[copied..])
     }
+}
+
+fn whole<'a>(text: &str, embedded: &[Embedded<'a>]) -> Option<&'a Expr<'a>> {
+    let [only] = embedded else { return None };
+    let (before, after) = (&text[..only.range.start()], &text[only.range.end()..]);
+    let is_bare = !text[only.range.range()].starts_with(Template::OPENER);
+    only.expr.filter(|_| is_bare || before.is_empty() && after.bytes().all(|byte| byte == b'\n'))
 }
 
 fn flatten<'a>(expr: &'a Expr<'a>, nodes: &mut ArenaVec<'a, &'a Expr<'a>>) {

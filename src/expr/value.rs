@@ -119,6 +119,12 @@ impl<'a> Value<'a> {
         if !self.is_known() || !other.is_known() {
             return Truth::Unknown;
         }
+        if let (Value::String(a), Value::String(b)) = (self, other)
+            && a.is_ascii()
+            && b.is_ascii()
+        {
+            return a.eq_ignore_ascii_case(b).into();
+        }
         // Collections are equal only to themselves.
         let address = |value: &Value| match value {
             Value::Array(items) | Value::Filtered(items) => Some(items.as_ptr().addr()),

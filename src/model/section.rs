@@ -35,10 +35,13 @@ impl<'a> Section<'a> {
             .map_or(node.text().unwrap_or_default(), |at| corrections[at].1)
     }
 
+    #[inline]
     pub fn entry(self, key: &str) -> Option<&'a Entry<'a>> {
-        if self.tags.corrections.is_empty() {
-            return self.node.entry(key);
-        }
+        if self.tags.corrections.is_empty() { self.node.entry(key) } else { self.corrected_entry(key) }
+    }
+
+    #[cold]
+    fn corrected_entry(self, key: &str) -> Option<&'a Entry<'a>> {
         self.node.entries().iter().find(|entry| self.name_of(&entry.key) == key)
     }
 

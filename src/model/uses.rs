@@ -31,6 +31,8 @@ pub struct Uses<'a> {
     pub target: Target<'a>,
     /// The reference or, for a commit, the version that the comment beside it names.
     pub version: Option<&'a str>,
+    /// The numbers of that version.
+    pub numbers: Option<Version>,
     pub known: Option<KnownAction>,
     /// How many local `uses:` the file has before this one.
     pub locals_before: usize,
@@ -42,10 +44,11 @@ impl<'a> Uses<'a> {
             if text.template.is_some() { Target::Unknown } else { Target::parse(text.value.trim_end_matches('\n')) };
         let locals_before = builder.local_uses.get();
         builder.local_uses.set(locals_before + usize::from(matches!(target, Target::Local { .. })));
-        let mut uses = Self { text, target, version: None, known: None, locals_before };
+        let mut uses = Self { text, target, version: None, numbers: None, known: None, locals_before };
         if let Target::Remote { name, reference } = target {
             uses.version =
                 if is_commit(reference) { version_in_comment(text.node.span, builder) } else { Some(reference) };
+            uses.numbers = uses.version.and_then(Version::parse);
             uses.known = uses.version.and_then(|version| actions::lookup(name, version));
         }
         builder.arena.alloc(uses)
@@ -70,7 +73,7 @@ impl<'a> Uses<'a> {
     }
 
     pub fn major_version(&self) -> Option<u32> {
-        Version::parse(self.version?).map(|numbers| numbers[0])
+        self.numbers.map(|numbers| numbers[0])
     }
 }
 
@@ -114,5 +117,7 @@ fn version_in_comment<'a>(value: Span, builder: &Builder<'a, '_>) -> Option<&'a 
         .all(|byte| matches!(byte, b' ' | b'\t'));
     let word = comment.text.split_ascii_whitespace().next()?;
     let word = word.strip_prefix("tag=").unwrap_or(word);
-    Some(word).filter(|word| is_beside && word.contains(['v', '.']) && Version::parse(word).is_some())
+    Some(word).filter(|word| {
+        is_beside && word.bytes().any(|byte| matches!(byte, b'v' | b'.')) && Version::parse(word).is_some()
+    })
 }

@@ -80,7 +80,7 @@ impl Discovery {
             targets.extend(found.map(|path| Target { path: path.clone(), is_named: false, only_about: Vec::new() }));
         }
         targets.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        targets.dedup_by(|a, b| a.path == b.path);
+        targets.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         Ok(targets)
     }
 

@@ -19,6 +19,10 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// `path` as seen from `base`, with forward slashes on every system. Both are absolute and normal.
 pub fn relative(path: &Path, base: &Path) -> String {
+    let below = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
+    if let Some(below) = below.filter(|below| !below.is_empty()) {
+        return below.to_owned();
+    }
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

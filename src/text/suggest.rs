@@ -21,7 +21,9 @@ pub fn is_near(written: &str, candidate: &str) -> bool {
 
 /// Case and separators are the commonest slips, so they cost nothing.
 fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).take(MAX_LENGTH).collect()
+    let mut folded = String::with_capacity(name.len().min(MAX_LENGTH));
+    folded.extend(name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).take(MAX_LENGTH));
+    folded
 }
 
 fn distance(written: &str, candidate: &str) -> Option<usize> {

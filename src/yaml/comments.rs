@@ -20,7 +20,14 @@ impl<'a, 't> Comments<'a, 't> {
     }
 
     /// Takes the comments before a scalar, and passes over it. Scalars come in written order.
+    #[inline]
     pub fn pass(&mut self, scalar: Span) {
+        if self.next < scalar.end() {
+            self.catch_up(scalar);
+        }
+    }
+
+    fn catch_up(&mut self, scalar: Span) {
         while self.next < scalar.start() {
             self.take();
         }

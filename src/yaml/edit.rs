@@ -94,7 +94,7 @@ impl<'a> Editor<'a> {
         let previous = previous.ok_or(UNUSUAL_LAYOUT)?;
         let column = self.column(previous).ok_or(UNUSUAL_LAYOUT)?;
         let last_line = self.last_line_of(previous, column)?;
-        let mut text = String::new();
+        let mut text = String::with_capacity(64);
         if column == self.root_column() && self.stands_apart(previous, last_line) {
             text.push_str(self.source.newline());
         }
@@ -190,7 +190,9 @@ impl<'a> Editor<'a> {
 
     fn write_block(&self, text: &mut String, column: usize, entries: &[(&str, New)]) {
         for (key, value) in entries {
-            text.extend([self.source.newline(), &" ".repeat(column), &self.spell(key, false), ":"]);
+            text.push_str(self.source.newline());
+            text.extend(std::iter::repeat_n(' ', column));
+            text.extend([&self.spell(key, false), ":"]);
             match value {
                 New::Empty => {}
                 New::Literal(literal) => text.extend([" ", literal]),
@@ -264,9 +266,10 @@ fn significant(text: &str) -> impl Iterator<Item = char> {
 }
 
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
-    let starts_badly = text.starts_with(|c| "-?:,[]{}#&*!|>'\"%@` ".contains(c));
-    let ends_early =
-        text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']) || text.contains(['\n', '\t']);
+    let bytes = text.as_bytes();
+    let starts_badly = bytes.first().is_some_and(|first| b"-?:,[]{}#&*!|>'\"%@` ".contains(first));
+    let ends_early = (0..bytes.len())
+        .any(|at| matches!(bytes[at..], [b':', b' ', ..] | [b' ', b'#', ..] | [b':' | b' '] | [b'\n' | b'\t', ..]));
     !(text.is_empty() || starts_badly || ends_early || in_flow && text.contains([',', '[', ']', '{', '}']))
 }
 

@@ -140,6 +140,8 @@ impl Input for Text<'_> {
 
     fn fetch_block_scalar_line(&mut self, out: &mut String) -> usize {
         let line = self.take(self.line().len());
+        // The parser starts each block with no room.
+        out.reserve(if out.is_empty() { 512 } else { 0 });
         out.push_str(line);
         count_characters(line)
     }

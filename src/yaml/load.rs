@@ -165,6 +165,7 @@ impl<'a> Loader<'a, '_> {
         self.children.last().is_some_and(|key| self.blanked.contains(&key.span.start()))
     }
 
+    #[cold]
     fn tagged(&mut self, scalar: Scalar<'a>, tag: &Tag, span: Span) -> Data<'a> {
         let is_plain = scalar.style == Style::Plain;
         let fits = match tag.core_suffix() {
@@ -234,6 +235,7 @@ impl<'a> Loader<'a, '_> {
         self.push(node, open.anchor, Weight { events, bytes, depth: open.depth_below + 1 });
     }
 
+    #[cold]
     fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Failure> {
         let Some(&Some((node, weight))) = self.anchors.get(anchor) else {
             self.problem(span, "this alias stands inside the node that it repeats, so it never ends")
@@ -266,10 +268,16 @@ impl<'a> Loader<'a, '_> {
         Node { data, span, written: span, id: self.document.node_count as u32 - 1 }
     }
 
+    #[cold]
+    fn anchor(&mut self, anchor: usize, node: Node<'a>, weight: Weight) {
+        self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+        self.anchors[anchor] = Some((node, weight));
+    }
+
+    #[inline]
     fn push(&mut self, node: Node<'a>, anchor: usize, weight: Weight) {
         if anchor != 0 {
-            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some((node, weight));
+            self.anchor(anchor, node, weight);
         }
         if let Some(parent) = self.open.last_mut() {
             parent.depth_below = parent.depth_below.max(weight.depth);
@@ -283,6 +291,7 @@ impl<'a> Loader<'a, '_> {
         self.weigh(Weight { events: 1, ..Weight::default() }, span)
     }
 
+    #[cold]
     fn problem(&mut self, span: Span, message: impl Into<Message>) -> &mut Finding {
         self.document.problems.push_mut(Finding::new(super::RULE, Severity::Error, span, message))
     }

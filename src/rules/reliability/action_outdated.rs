@@ -8,7 +8,7 @@ fn check_step(step: &Step, _: &Context, out: &mut Findings) {
     else {
         return;
     };
-    if let Some((reason, first_good)) = actions::shut_off(name, version) {
+    if let Some((reason, first_good)) = uses.numbers.and_then(|numbers| actions::shut_off(name, numbers)) {
         let latest = actions::latest_major(name).unwrap_or(first_good);
         out.report(uses.text.span(), format!("`{name}@{version}` fails on every run: {reason}"))
             .help(format!("move to `{first_good}` or later; the newest is `{latest}`"));

@@ -1,6 +1,5 @@
 use crate::analysis::commands::{is_printer, prints_to_log};
 use crate::analysis::{Variable, keeps_credentials};
-use crate::data::Version;
 use crate::data::Words;
 use crate::expr::{Function, Kind};
 use crate::model::Text;
@@ -109,7 +108,7 @@ fn check_upload(job: &Job, _: &Context, out: &mut Findings) {
     let folder = checkout.with.get("path").map_or("", |path| path.value);
     for upload in job.steps.list[checkout.index..].iter().filter(|step| step.uses_action("actions/upload-artifact")) {
         let has_hidden_files = upload.with.get("include-hidden-files").is_some_and(|flag| flag.is("true"))
-            || matches!(upload.uses.and_then(|uses| Version::parse(uses.version?)).as_deref(), Some([4, ..4, ..]));
+            || matches!(upload.uses.and_then(|uses| uses.numbers).as_deref(), Some([4, ..4, ..]));
         let Some(paths) = upload.with.get("path").filter(|paths| {
             has_hidden_files && !paths.value.lines().any(|line| line.starts_with('!') && line.contains(".git"))
         }) else {

@@ -32,9 +32,7 @@ fn check(step: &Step, cx: &Context, out: &mut Findings) {
 
 /// The table marks what the newest release deprecates, which an older one may still need.
 fn is_current(known: &KnownAction, uses: &Uses) -> bool {
-    uses.version
-        .and_then(Version::parse)
-        .is_none_or(|numbers| numbers.len() == 1 || Some(numbers) == Version::parse(known.newest))
+    uses.numbers.is_none_or(|numbers| numbers.len() == 1 || Some(numbers) == Version::parse(known.newest))
 }
 
 struct Call<'a> {
