@@ -207,6 +207,19 @@ fn a_huge_workflow_that_is_called_very_often_is_followed_only_so_far() {
 }
 
 #[test]
+fn a_small_workflow_weighs_as_much_as_those_that_it_calls() {
+    let call = |job| format!("  j{job}: {{uses: ./.github/workflows/small.yml, with: {{extra: 1}}}}\n");
+    let caller = format!("on: push\njobs:\n{}", (0..300).map(call).collect::<String>());
+    let small = "on: workflow_call\njobs:\n  a: {uses: ./.github/workflows/huge.yml}\n";
+    let huge = format!(
+        "on:\n  workflow_call:\n  push:\n    branches: [{}]\njobs:\n  a: {{runs-on: ubuntu-latest, steps: [run: make]}}\n",
+        "b,".repeat(100_000)
+    );
+    let files = [(WORKFLOW, &*caller), (".github/workflows/small.yml", small), (".github/workflows/huge.yml", &huge)];
+    assert_eq!(support::lint(&files).iter().filter(|finding| finding.rule == "workflow-call").count(), 100);
+}
+
+#[test]
 fn crons_that_are_compared_are_moved_only_while_they_are_told_apart() {
     let fixable = |entries: usize| {
         let crons: String =

@@ -9,12 +9,12 @@ use elsa::sync::FrozenMap;
 
 use super::repository::{Repository, Survey, manifest_in};
 use super::workspace::Workspace;
-use crate::model::{File, Job, Parsed, Step, Uses};
+use crate::model::{File, FileKind, Job, Parsed, Step, Uses};
 use crate::source::{Source, Span};
 
 /// GitHub follows reusable workflows, and composite actions, this many levels deep.
 pub const MAX_CALL_DEPTH: usize = 10;
-/// Rules read a called file anew for each call, so this bounds its YAML nodes times the calls before.
+/// Rules read a called file anew for each call, so this bounds its [`Project::weight`] times the calls before.
 const CALL_BUDGET: usize = 10_000_000;
 /// A survey of a repository with more workflows than this does not keep what it parses.
 const MAX_KEPT: usize = 256;
@@ -28,11 +28,6 @@ pub enum Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn within_budget(file: &'a File<'a>, uses: &Uses) -> Self {
-        let cost = uses.locals_before.saturating_mul(file.document.event_count);
-        if cost > CALL_BUDGET { Lookup::Unknown } else { Lookup::Found(file) }
-    }
-
     pub fn found(self) -> Option<&'a File<'a>> {
         match self {
             Lookup::Found(file) => Some(file),
@@ -63,6 +58,8 @@ struct Destination {
     path: PathBuf,
     /// The action's file, if that is an action's folder.
     manifest: OnceLock<Option<PathBuf>>,
+    /// Its weight as a workflow, and as an action.
+    weights: [OnceLock<usize>; 2],
 }
 
 impl<'a> Project<'a> {
@@ -87,8 +84,11 @@ impl<'a> Project<'a> {
     fn destination(&self, uses: &Uses) -> Option<&Destination> {
         let written = uses.local_path()?;
         let destination = self.destinations.get(written).unwrap_or_else(|| {
-            let destination =
-                self.repository.resolve(written).map(|path| Destination { path, manifest: OnceLock::new() });
+            let destination = self.repository.resolve(written).map(|path| Destination {
+                path,
+                manifest: OnceLock::new(),
+                weights: Default::default(),
+            });
             self.destinations.insert(written.to_owned(), Box::new(destination))
         });
         destination.as_ref()
@@ -96,21 +96,53 @@ impl<'a> Project<'a> {
 
     /// The local workflow that a job's `uses:` names.
     pub fn workflow_at(&self, uses: &Uses) -> Lookup<'_> {
-        let Some(Destination { path, .. }) = self.destination(uses) else { return Lookup::Unknown };
-        match self.file(path) {
-            Some(file) => Lookup::within_budget(file, uses),
-            None if self.workspace.exists(path) => Lookup::Unknown,
-            None => Lookup::Absent(path.clone()),
-        }
+        self.follow(uses, FileKind::Workflow)
     }
 
     /// The local action that a step's `uses:` names.
     pub fn action_at(&self, uses: &Uses) -> Lookup<'_> {
-        let Some(Destination { path, manifest }) = self.destination(uses) else { return Lookup::Unknown };
-        match manifest.get_or_init(|| manifest_in(path, self.workspace)) {
-            Some(manifest) => self.file(manifest).map_or(Lookup::Unknown, |file| Lookup::within_budget(file, uses)),
+        self.follow(uses, FileKind::Action)
+    }
+
+    fn follow(&self, uses: &Uses, kind: FileKind) -> Lookup<'_> {
+        let Some(destination) = self.destination(uses) else { return Lookup::Unknown };
+        match self.open(destination, kind) {
+            Lookup::Found(file) if uses.locals_before > 0 => {
+                let weight = *destination.weights[kind as usize].get_or_init(|| self.weight(file));
+                if uses.locals_before.saturating_mul(weight) > CALL_BUDGET {
+                    Lookup::Unknown
+                } else {
+                    Lookup::Found(file)
+                }
+            }
+            lookup => lookup,
+        }
+    }
+
+    fn open(&self, Destination { path, manifest, .. }: &Destination, kind: FileKind) -> Lookup<'_> {
+        let target = match kind {
+            FileKind::Workflow => Some(path),
+            FileKind::Action => manifest.get_or_init(|| manifest_in(path, self.workspace)).as_ref(),
+        };
+        match target.and_then(|target| self.file(target)) {
+            Some(file) => Lookup::Found(file),
+            None if target.is_some_and(|target| self.workspace.exists(target)) => Lookup::Unknown,
             None => Lookup::Absent(path.clone()),
         }
+    }
+
+    /// The YAML nodes of a file and of all the local files that it leads to.
+    fn weight<'s>(&'s self, file: &'s File<'s>) -> usize {
+        let (mut seen, mut pending, mut weight) = (HashSet::from([file.key()]), vec![file], 0);
+        while let Some(file) = pending.pop() {
+            weight += file.document.event_count;
+            let workflows = file.jobs().iter().filter_map(|job| Some((job.uses?, FileKind::Workflow)));
+            let actions = file.steps().filter_map(|step| Some((step.uses?, FileKind::Action)));
+            let used =
+                workflows.chain(actions).filter_map(|(uses, kind)| self.open(self.destination(uses)?, kind).found());
+            pending.extend(used.filter(|used| seen.insert(used.key())));
+        }
+        weight
     }
 
     pub fn callee(&self, job: &Job) -> Option<&File<'_>> {
