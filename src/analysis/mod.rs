@@ -11,6 +11,7 @@ mod runner;
 mod scenario;
 mod schedule;
 mod shell;
+mod starts;
 mod steps;
 pub mod taint;
 pub mod types;

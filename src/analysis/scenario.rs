@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::starts;
 use crate::data::contexts::RESULTS;
 use crate::data::events::{self, Event};
 use crate::data::word_list;
 use crate::expr::{Expr, Function, Path, Scope, Template, Truth, Value, evaluate};
-use crate::glob::Glob;
 use crate::model::{File, ScheduleEntry, Text, Trigger};
-use crate::yaml::Node;
 
 /// How what came before has gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -232,40 +231,6 @@ impl<'a> Scenario<'a> {
 
 const UNIQUE: &str = "‹run›";
 
-/// Whether the trigger can start a run on this full ref.
-fn may_have_ref(trigger: &Trigger, reference: &str) -> bool {
-    let reference = reference.to_lowercase();
-    let (own, other, name) = match (reference.strip_prefix("refs/heads/"), reference.strip_prefix("refs/tags/")) {
-        (Some(branch), _) => ("branches", "tags", branch),
-        _ if trigger.event.name == "schedule" => return false,
-        (_, Some(tag)) => ("tags", "branches", tag),
-        _ => return true,
-    };
-    let filters = |kind: &str| trigger.filter(kind).or(trigger.filter(&format!("{kind}-ignore"))).is_some();
-    let matches =
-        |pattern: &Node| pattern.text().is_none_or(|pattern| Glob::new(&pattern.to_lowercase()).matches(name));
-    // A push that filters only tags never runs for a branch, and the other way round.
-    trigger.event.name != "push"
-        || trigger
-            .filter(own)
-            .map_or(filters(own) || !filters(other), |patterns| patterns.is_empty() || patterns.iter().any(matches))
-}
-
-/// Whether the trigger's `types`, or its default ones, let this activity start a run.
-fn may_have_activity(trigger: &Trigger, activity: &str) -> bool {
-    match trigger.filter("types") {
-        None if trigger.event.is_pull_request() => {
-            word_list!("opened synchronize reopened").has_ignoring_case(activity)
-        }
-        None | Some([]) => true,
-        // A type that we do not know may be a pattern, or a slip that has its own finding.
-        Some(types) => types
-            .iter()
-            .map(|node| node.text().unwrap_or_default())
-            .any(|listed| listed.eq_ignore_ascii_case(activity) || !trigger.event.types.has(listed)),
-    }
-}
-
 fn join<'a>(template: &Template<'a>, text_of: impl Fn(&'a Expr<'a>) -> Option<Cow<'a, str>>) -> Option<String> {
     let (mut joined, mut copied) = (String::with_capacity(template.text.len()), 0);
     for embedded in template.embedded {
@@ -306,23 +271,28 @@ impl<'a> Scope<'a> for Scenario<'a> {
         }
     }
 
+    fn may_start_with(&self, path: Path, prefix: &str) -> bool {
+        !path.is("github.ref") || starts::may_have_ref_under(self.trigger, prefix)
+    }
+
     fn may_equal(&self, path: Path, text: &str) -> bool {
         let starts_with = |prefix| crate::text::strip_prefix_ignore_case(text, prefix).is_some();
         if path.is("github.ref") {
             return text.is_empty()
-                || starts_with("refs/") && self.trigger.is_none_or(|trigger| may_have_ref(trigger, text));
+                || starts_with("refs/") && self.trigger.is_none_or(|trigger| starts::may_have_ref(trigger, text));
         }
         if path.is_any(&["github.ref_name", "github.head_ref", "github.base_ref"]) {
             return !starts_with("refs/heads/") && !starts_with("refs/tags/");
         }
         if path.is("github.event.action") {
-            return self.trigger.is_none_or(|trigger| may_have_activity(trigger, text));
+            return self.trigger.is_none_or(|trigger| starts::may_have_activity(trigger, text));
         }
         if path.is("github.event_name") {
             return events::named(&text.to_lowercase()).is_some() || text == "dynamic";
         }
         let values = match () {
             _ if path.is_any(&["needs.*.result", "steps.*.outcome", "steps.*.conclusion", "job.status"]) => RESULTS,
+            _ if path.is("github.ref_type") && !self.trigger.is_none_or(starts::may_have_tag) => word_list!("branch"),
             _ if path.is("github.ref_type") => word_list!("branch tag"),
             _ if path.is("runner.os") => word_list!("Linux Windows macOS"),
             _ => return true,

@@ -71,6 +71,11 @@ pub trait Scope<'a> {
     fn may_equal(&self, _path: Path, _text: &str) -> bool {
         true
     }
+
+    /// Whether it could start with `prefix`.
+    fn may_start_with(&self, _path: Path, _prefix: &str) -> bool {
+        true
+    }
 }
 
 /// An expression that would fail at run time is unknown.
@@ -89,6 +94,14 @@ pub fn evaluate<'a>(expr: &Expr<'a>, scope: &dyn Scope<'a>) -> Value<'a> {
         Kind::Or(operands) => short_circuit(operands, Truth::Yes, scope),
         Kind::Call(Function::Always, _) => Value::Bool(true),
         Kind::Call(function, []) if function.is_status() => scope.status(function).into(),
+        Kind::Call(Function::StartsWith, [subject, prefix])
+            if subject
+                .path()
+                .zip(prefix.string())
+                .is_some_and(|(path, prefix)| !scope.may_start_with(path, prefix)) =>
+        {
+            Value::Bool(false)
+        }
         Kind::Call(function, arguments) => {
             let arguments: Vec<Value> = arguments.iter().map(|argument| evaluate(argument, scope)).collect();
             call(function, &arguments).unwrap_or(Value::UNKNOWN)

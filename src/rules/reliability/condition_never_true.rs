@@ -1,7 +1,7 @@
 use crate::analysis::{Scenario, for_each_test};
 use crate::data::events;
 use crate::diagnostic::Finding;
-use crate::expr::{Expr, Scope};
+use crate::expr::{Expr, Function, Kind, Scope};
 use crate::model::Text;
 use crate::rule::prelude::*;
 use crate::schema::Site;
@@ -35,6 +35,12 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
         suggest(finding, &path.to_string().to_lowercase(), text);
         return;
     }
+    if let Some((literal, prefix)) = site.template.nodes.iter().find_map(|test| impossible_prefix(test, cx)) {
+        let name = prefix.trim_start_matches("ref/").trim_start_matches("tags/").trim_start_matches("heads/");
+        out.report(condition.span_of(inside_quotes(literal)), message("`github.ref` always starts with `refs/`"))
+            .help(format!("write {} or {}", Code(&format!("refs/heads/{name}")), Code(&format!("refs/tags/{name}"))));
+        return;
+    }
     let triggers = cx.file.workflow().into_iter().flat_map(|workflow| &workflow.triggers);
     let finding = out.report(
         condition.span(),
@@ -48,9 +54,17 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
     if is_parked && site.step.is_some() {
         finding.severity(Note);
     }
-    let is_filtered = condition.paths().any(|path| path.is_any(&["github.event.action", "github.ref"]));
-    let missing = if is_filtered { "trigger, `types` or `branches`" } else { "trigger" };
+    let is_filtered =
+        condition.paths().any(|path| path.is_any(&["github.event.action", "github.ref", "github.ref_type"]));
+    let missing = if is_filtered { "trigger, `types`, `branches` or `tags`" } else { "trigger" };
     finding.help(format!("add the {missing} that it is meant for, or remove the {what}"));
+}
+
+/// The text in `startsWith(path, 'text')`, if the path starts so in no run of any workflow.
+fn impossible_prefix<'a>(test: &Expr<'a>, cx: &Context) -> Option<(&'a Expr<'a>, &'a str)> {
+    let Kind::Call(Function::StartsWith, [subject, literal]) = test.kind else { return None };
+    let (path, prefix) = subject.path().zip(literal.string())?;
+    (!Scenario::any(cx.file).may_start_with(path, prefix)).then_some((literal, prefix))
 }
 
 fn inside_quotes(literal: &Expr) -> Span {
