@@ -1,6 +1,7 @@
 //! Runs the rules: on one file ([`Linter::lint`]), with fixes, and on many files at once ([`Run`]).
 
 mod baseline;
+mod cores;
 mod fix;
 mod ignores;
 mod lint;
@@ -13,6 +14,6 @@ mod write;
 pub use baseline::{Baseline, BaselineUpdate};
 pub use fix::Fixed;
 pub use lint::{Linted, Linter};
-pub use plan::{Home, Plan, Request};
+pub use plan::{Batch, Home, Plan, Request};
 pub use run::{FileReport, FixMode, Run};
 pub use setup::{Options, Setup};

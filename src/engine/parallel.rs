@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use super::cores;
+
 /// Enough for the deepest expression, even in a debug build.
 const STACK_BYTES: usize = 4 << 20;
 
@@ -27,15 +29,17 @@ pub fn for_each_in_order<T, R: Send>(
     // The bound keeps results from piling up behind a slow reader of the output.
     let (sender, receiver) = mpsc::sync_channel(threads * 16);
     thread::scope(|scope| {
+        let leave_this_core = cores::leaver();
         let (starting, all_started) = mpsc::channel::<()>();
         for (sender, starting) in vec![(sender, starting); threads - 1] {
             // If the system has no thread to give, the others do its share.
             let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                leave_this_core();
                 drop(starting);
                 std::iter::from_fn(claim).try_for_each(|result| sender.send(result).ok())
             });
         }
-        // A new thread can queue behind its parent for milliseconds, while one that is woken gets an idle core at once.
+        // A new thread can queue behind its parent for milliseconds, so the parent lets it run until it has moved.
         let _ = all_started.recv();
         let receiver = receiver;
         let mut ready = BTreeMap::new();

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::parallel::for_each_in_order;
 use super::{Options, Setup};
@@ -33,6 +34,24 @@ pub struct Plan {
     /// What kept a path or a repository out.
     pub errors: Vec<String>,
     threads: usize,
+}
+
+/// Some files of one repository, for one thread.
+pub struct Batch<'a> {
+    pub home: &'a Home,
+    pub project: Arc<Project<'a>>,
+    pub targets: &'a [(String, usize, Target)],
+    /// The targets of all the batches with this project, and how many of them have been claimed.
+    neighbours: &'a [(String, usize, Target)],
+    claimed: Arc<AtomicUsize>,
+}
+
+impl Batch<'_> {
+    /// If other batches share the project, deals out all their targets between the threads that ask.
+    pub(super) fn claim_shared(&self) -> impl Iterator<Item = &Target> {
+        let shared = if self.neighbours.len() > self.targets.len() { self.neighbours } else { &[] };
+        std::iter::from_fn(move || shared.get(self.claimed.fetch_add(1, Ordering::Relaxed))).map(|(.., target)| target)
+    }
 }
 
 impl Plan {
@@ -66,11 +85,11 @@ impl Plan {
         if self.targets.len() < MIN_FILES_FOR_THREADS { self.threads } else { 1 }
     }
 
-    /// Calls `work` on each batch of targets, with the project that they share, and `take` on the results in order.
+    /// Calls `work` on each batch of targets, and `take` on the results in order.
     pub fn for_each_batch<R: Send>(
         &self,
         workspace: &Workspace,
-        work: impl Fn(&Home, &Project, &[(String, usize, Target)]) -> R + Sync,
+        work: impl Fn(&Batch) -> R + Sync,
         take: impl FnMut(R),
     ) {
         let threads = self.threads / self.cores_per_batch();
@@ -80,13 +99,15 @@ impl Plan {
         for mut files in of_homes.flat_map(|of_one_home| of_one_home.chunks(FILES_PER_PROJECT)) {
             let home = &self.homes[files[0].1];
             let project = Arc::new(Project::new(&home.discovery.repository, workspace));
+            let (neighbours, claimed) = (files, Arc::default());
             while !files.is_empty() {
                 let size = if threads > 1 { left.div_ceil(threads * 4).min(files.len()) } else { files.len() };
-                batches.push((home, Arc::clone(&project), &files[..size]));
+                let (project, claimed) = (Arc::clone(&project), Arc::clone(&claimed));
+                batches.push(Batch { home, project, targets: &files[..size], neighbours, claimed });
                 (files, left) = (&files[size..], left - size);
             }
         }
-        for_each_in_order(batches, threads, |(home, project, batch)| work(home, &project, batch), take);
+        for_each_in_order(batches, threads, |batch| work(&batch), take);
     }
 }
 

@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::{BaselineUpdate, Home, Linted, Linter, Options, Plan, write};
+use super::{BaselineUpdate, Batch, Home, Linted, Linter, Options, Plan, write};
 use crate::diagnostic::{Applicability, Finding, Severity};
 use crate::model::{File, Parsed};
 use crate::project::shellcheck::ShellCheck;
-use crate::project::{Project, Target, Workspace};
+use crate::project::{Target, Workspace};
 use crate::source::Source;
 use crate::yaml::Places;
 
@@ -57,7 +57,7 @@ impl Run<'_> {
         }
         plan.for_each_batch(
             self.workspace,
-            |home, project, batch| (batch[0].1, self.batch(home, project, batch)),
+            |batch| (batch.targets[0].1, self.batch(batch)),
             |(home, reports)| {
                 let Home { discovery, setup } = &plan.homes[home];
                 for mut report in reports {
@@ -81,13 +81,19 @@ impl Run<'_> {
         Ok(update)
     }
 
-    fn batch(&self, home: &Home, project: &Project, batch: &[(String, usize, Target)]) -> Vec<FileReport> {
+    fn batch(&self, batch: &Batch) -> Vec<FileReport> {
+        let (home, project) = (batch.home, &*batch.project);
         let linter = Linter { project, setup: &home.setup, options: self.options };
-        let files =
-            batch.iter().filter_map(|(_, _, target)| project.parse(&home.discovery.read(target, self.workspace).ok()?));
-
+        // A file that cannot be read, or that makes wflint panic, is reported when its turn comes.
+        let parse = |target: &Target| {
+            let source = home.discovery.read(target, self.workspace).ok()?;
+            catch_unwind(AssertUnwindSafe(|| project.parse(&source))).ok()?
+        };
+        // Rules look into other files, and threads that want the same one at once would wait for each other.
+        batch.claim_shared().filter_map(parse).for_each(drop);
+        let files = batch.targets.iter().filter_map(|(.., target)| parse(target));
         let shellcheck_error = linter.run_shellcheck(files, self.plan.cores_per_batch()).err();
-        let reports = batch.iter().map(|(path, _, target)| {
+        let reports = batch.targets.iter().map(|(path, _, target)| {
             let failure = |error: String| FileReport {
                 error: Some(error),
                 is_whole: false,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Entry;
-use crate::engine::{Home, Plan};
+use crate::engine::{Batch, Home, Plan};
 use crate::project::{Project, Workspace};
 use crate::source::Source;
 
@@ -22,9 +22,9 @@ impl Survey {
         let mut whole = Self::default();
         plan.for_each_batch(
             workspace,
-            |home, project, batch| {
+            |Batch { home, project, targets, .. }| {
                 let mut part = Self::default();
-                for (path, index, target) in batch.iter().filter(|(.., target)| target.only_about.is_empty()) {
+                for (path, index, target) in targets.iter().filter(|(.., target)| target.only_about.is_empty()) {
                     match home.discovery.read(target, workspace) {
                         Ok(source) => part.add(&source, path, (*index, home), project),
                         Err(error) => part.errors.push(format!("cannot read {path}: {error}")),
