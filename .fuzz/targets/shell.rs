@@ -2,7 +2,7 @@
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let arena = bumpalo::Bump::new();
-    let script = wflint::shell::parse(text, &arena);
+    let script = wflint::shell::Parser::new(&arena).parse(text);
     for command in script.commands {
         let words = command.prefix.iter().chain(command.arguments).chain(command.output);
         let ranges = words.map(|word| word.range).chain(command.input).chain([command.range]);

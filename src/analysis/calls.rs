@@ -12,28 +12,27 @@ impl Analysis<'_> {
     pub fn is_scheduled(&self) -> bool {
         let Some(workflow) = self.file.workflow() else { return false };
         workflow.has_trigger("schedule")
-            || workflow.is_callable()
-                && *self.is_scheduled.get_or_init(|| {
-                    let may_lead_to_one = |text: &str| text.contains("schedule") || text.contains("workflow_call");
-                    let mut seen = HashSet::from([self.file.key()]);
-                    let mut level = vec![self.file];
-                    for _ in 0..MAX_CALL_DEPTH {
-                        let mut next = Vec::new();
-                        for file in level.into_iter().filter(|file| file.workflow().is_some_and(Workflow::is_callable))
-                        {
-                            for (caller, job) in self.project.callers(file.path(), may_lead_to_one) {
-                                let analysis = Analysis::new(caller, self.project);
-                                if analysis.scheduled_scenarios().any(|scenario| scenario.runs(job.index).is_possible())
-                                {
-                                    return true;
-                                }
-                                next.extend(Some(caller).filter(|caller| seen.insert(caller.key())));
-                            }
-                        }
-                        level = next;
+            || workflow.is_callable() && *self.has_scheduled_caller.get_or_init(|| self.find_scheduled_caller())
+    }
+
+    fn find_scheduled_caller(&self) -> bool {
+        let may_lead_to_one = |text: &str| text.contains("schedule") || text.contains("workflow_call");
+        let mut seen = HashSet::from([self.file.key()]);
+        let mut level = vec![self.file];
+        for _ in 0..MAX_CALL_DEPTH {
+            let mut next = Vec::new();
+            for file in level.into_iter().filter(|file| file.workflow().is_some_and(Workflow::is_callable)) {
+                for (caller, job) in self.project.callers(file.path(), may_lead_to_one) {
+                    let analysis = Analysis::new(caller, self.project);
+                    if analysis.scheduled_scenarios().any(|scenario| scenario.runs(job.index).is_possible()) {
+                        return true;
                     }
-                    false
-                })
+                    next.extend(Some(caller).filter(|caller| seen.insert(caller.key())));
+                }
+            }
+            level = next;
+        }
+        false
     }
 
     /// Whether every job is held to one at a time, by its own group or by that of the workflow it calls.

@@ -39,7 +39,7 @@ pub struct Analysis<'a> {
     runners: OnceCell<Vec<Runner>>,
     shortest_interval: OnceCell<Option<(u32, usize)>>,
     has_outside_text: OnceCell<bool>,
-    is_scheduled: OnceCell<bool>,
+    has_scheduled_caller: OnceCell<bool>,
     reads_schedule: OnceCell<bool>,
     others_read_schedule: OnceCell<bool>,
 }
@@ -54,7 +54,7 @@ impl<'a> Analysis<'a> {
             runners: OnceCell::new(),
             shortest_interval: OnceCell::new(),
             has_outside_text: OnceCell::new(),
-            is_scheduled: OnceCell::new(),
+            has_scheduled_caller: OnceCell::new(),
             reads_schedule: OnceCell::new(),
             others_read_schedule: OnceCell::new(),
         }

@@ -91,9 +91,8 @@ impl<'a> Flow<'a> {
         let flow = Self { analysis, input: None, outputs: HashMap::new(), exported: HashMap::new() };
         let mut nodes =
             analysis.file.sites.iter().filter(|site| !site.is_condition).flat_map(|site| site.template.nodes);
-        let is_source =
-            |expr: &&Expr| flow.source(expr, matches!(expr.kind, Kind::Call(Function::ToJson, _))).is_some();
-        analysis.has_outside_text.get_or_init(|| nodes.any(|expr| is_source(&expr))).then(|| flow.follow_outputs())
+        let is_source = |expr: &Expr| flow.source(expr, matches!(expr.kind, Kind::Call(Function::ToJson, _))).is_some();
+        analysis.has_outside_text.get_or_init(|| nodes.any(|expr| is_source(expr))).then(|| flow.follow_outputs())
     }
 
     pub fn from_input(analysis: &'a Analysis<'a>, input: &'a str) -> Self {

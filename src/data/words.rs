@@ -18,15 +18,14 @@ pub(crate) use word_list;
 
 impl Words {
     pub const fn new(list: &'static str) -> Self {
-        let (mut rest, mut length, mut sieve) = (list.as_bytes(), 0, [0; 4]);
-        while !rest.is_empty() {
-            if length < rest.len() && rest[length] != b' ' {
-                length += 1;
-                continue;
+        let (bytes, mut start, mut end, mut sieve) = (list.as_bytes(), 0, 0, [0; 4]);
+        while end <= bytes.len() {
+            if end == bytes.len() || bytes[end] == b' ' {
+                let place = place(bytes.split_at(end).0.split_at(start).1);
+                sieve[place / 64] |= 1 << (place % 64);
+                start = end + 1;
             }
-            let place = place(rest.split_at(length).0);
-            sieve[place / 64] |= 1 << (place % 64);
-            (rest, length) = (rest.split_at(if length < rest.len() { length + 1 } else { length }).1, 0);
+            end += 1;
         }
         Self { list, sieve }
     }

@@ -20,6 +20,9 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(variable("OUT_DIR"));
     if variable("TARGET") == variable("HOST") && links_statically(&folder, &variable("RUSTC"))? {
         static_arguments(&folder).iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    } else {
+        // With the unwinder linked in, at least libgcc_s is not loaded.
+        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-Bstatic,-lgcc_eh,--pop-state");
     }
     Ok(())
 }

@@ -140,6 +140,7 @@ impl Repository {
         let mut links = Links { actions: actions_under(&github).collect(), users: self.callers(workspace).clone() };
         links.actions.extend(manifest_in(&self.root, workspace));
         let mut used: Vec<PathBuf> = links.users.keys().cloned().collect();
+        used.sort_unstable();
         for next in 0.. {
             let elsewhere =
                 used.iter().filter(|used| !paths::is_yaml(used) && **used != self.root && !used.starts_with(&github));

@@ -47,6 +47,7 @@ impl Input for Text<'_> {
         self.bufmaxlen()
     }
 
+    /// There is no buffer; the parser only sizes its own by this.
     fn bufmaxlen(&self) -> usize {
         128
     }

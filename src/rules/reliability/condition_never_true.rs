@@ -36,9 +36,12 @@ fn check(site: &Site, cx: &Context, out: &mut Findings) {
         return;
     }
     if let Some((literal, prefix)) = site.template.nodes.iter().find_map(|test| impossible_prefix(test, cx)) {
-        let name = prefix.trim_start_matches("ref/").trim_start_matches("tags/").trim_start_matches("heads/");
+        let meant = match ["heads", "tags"].iter().find_map(|kind| prefix.find(kind)) {
+            Some(kind) => vec![format!("refs/{}", &prefix[kind..])],
+            None => vec![format!("refs/heads/{prefix}"), format!("refs/tags/{prefix}")],
+        };
         out.report(condition.span_of(inside_quotes(literal)), message("`github.ref` always starts with `refs/`"))
-            .help(format!("write {} or {}", Code(&format!("refs/heads/{name}")), Code(&format!("refs/tags/{name}"))));
+            .help(format!("write {}", code_list(meant.iter().map(String::as_str), "or")));
         return;
     }
     let triggers = cx.file.workflow().into_iter().flat_map(|workflow| &workflow.triggers);

@@ -29,7 +29,7 @@ fn check_steps(steps: &Steps, cx: &Context, out: &mut Findings) {
                     .help("call it from a job: `jobs.ID.uses`");
             }
             Some((uses, Target::Local { path, needs_checkout })) if is_workspace_known || !needs_checkout => {
-                if let Lookup::Absent(folder) = cx.project.action_at(&uses) {
+                if let Lookup::Absent(folder) = cx.project.action_at(uses) {
                     absent(uses, path, &folder, cx, out);
                 }
             }

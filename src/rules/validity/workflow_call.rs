@@ -27,7 +27,7 @@ fn check(job: &Job, cx: &Context, out: &mut Findings) {
             .help("write `./.github/workflows/FILE.yml` or `OWNER/REPOSITORY/.github/workflows/FILE.yml@REF`; an action belongs in a step");
         return;
     }
-    match cx.project.workflow_at(&uses) {
+    match cx.project.workflow_at(uses) {
         Lookup::Found(file) if !file.document.is_damaged => check_callee(job, uses, file, cx, out),
         Lookup::Absent(path) => absent(uses, &path, cx, out),
         _ => {}
