@@ -190,33 +190,31 @@ mod links {
     }
 }
 
-#[test]
-fn a_huge_workflow_that_is_called_very_often_is_followed_only_so_far() {
+fn workflow_with_branches(branches: usize) -> String {
+    format!(
+        "on:\n  workflow_call:\n  push:\n    branches: [{}]\njobs:\n  a: {{runs-on: ubuntu-latest, steps: [run: make]}}\n",
+        "b,".repeat(branches)
+    )
+}
+
+/// How many of 300 calls of `called`, each with an input that it lacks, are reported.
+fn wrong_calls_reported(called: &str, others: &[(&str, &str)]) -> usize {
     let call = |job| format!("  j{job}: {{uses: ./.github/workflows/called.yml, with: {{extra: 1}}}}\n");
     let caller = format!("on: push\njobs:\n{}", (0..300).map(call).collect::<String>());
-    let reported = |branches: usize| {
-        let called = format!(
-            "on:\n  workflow_call:\n  push:\n    branches: [{}]\njobs:\n  a: {{runs-on: ubuntu-latest, steps: [run: make]}}\n",
-            "b,".repeat(branches)
-        );
-        let found = support::lint(&[(WORKFLOW, &caller), (".github/workflows/called.yml", &called)]);
-        found.iter().filter(|finding| finding.rule == "workflow-call").count()
-    };
-    assert_eq!(reported(30_000), 300);
-    assert_eq!(reported(100_000), 100);
+    let found = support::lint(&[&[(WORKFLOW, &*caller), (".github/workflows/called.yml", called)], others].concat());
+    found.iter().filter(|finding| finding.rule == "workflow-call").count()
+}
+
+#[test]
+fn a_huge_workflow_that_is_called_very_often_is_followed_only_so_far() {
+    assert_eq!(wrong_calls_reported(&workflow_with_branches(30_000), &[]), 300);
+    assert_eq!(wrong_calls_reported(&workflow_with_branches(100_000), &[]), 100);
 }
 
 #[test]
 fn a_small_workflow_weighs_as_much_as_those_that_it_calls() {
-    let call = |job| format!("  j{job}: {{uses: ./.github/workflows/small.yml, with: {{extra: 1}}}}\n");
-    let caller = format!("on: push\njobs:\n{}", (0..300).map(call).collect::<String>());
     let small = "on: workflow_call\njobs:\n  a: {uses: ./.github/workflows/huge.yml}\n";
-    let huge = format!(
-        "on:\n  workflow_call:\n  push:\n    branches: [{}]\njobs:\n  a: {{runs-on: ubuntu-latest, steps: [run: make]}}\n",
-        "b,".repeat(100_000)
-    );
-    let files = [(WORKFLOW, &*caller), (".github/workflows/small.yml", small), (".github/workflows/huge.yml", &huge)];
-    assert_eq!(support::lint(&files).iter().filter(|finding| finding.rule == "workflow-call").count(), 100);
+    assert_eq!(wrong_calls_reported(small, &[(".github/workflows/huge.yml", &workflow_with_branches(100_000))]), 100);
 }
 
 #[test]

@@ -248,12 +248,11 @@ impl<'a> Scope<'a> for Scenario<'a> {
         }
         let within =
             |value: Option<&Value<'a>>| value.map(|value| value.clone().at(path.0[1..].iter().map(|name| name.text)));
-        let is_in = |context: &str| path.context().eq_ignore_ascii_case(context);
         match () {
-            _ if is_in("github") => self.github(path),
-            _ if is_in("matrix") => within(self.matrix).unwrap_or(Value::UNKNOWN),
-            _ if is_in("needs") => self.needs(path),
-            _ if is_in("inputs") => {
+            _ if path.starts_with("github") => self.github(path),
+            _ if path.starts_with("matrix") => within(self.matrix).unwrap_or(Value::UNKNOWN),
+            _ if path.starts_with("needs") => self.needs(path),
+            _ if path.starts_with("inputs") => {
                 let has_none = path.0.len() > 1 && self.event().is_some_and(|event| event.name != "workflow_dispatch");
                 within(self.inputs).unwrap_or(if has_none { Value::Null } else { Value::UNKNOWN })
             }

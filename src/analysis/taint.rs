@@ -260,8 +260,7 @@ impl<'a> Flow<'a> {
         }
         let may_be_outside = match expr.kind {
             Kind::Path(path) => {
-                path.context().eq_ignore_ascii_case("github")
-                    && path.get(1).is_none_or(|name| is_one_of(name, &["event", "head_ref"]))
+                path.starts_with("github") && path.get(1).is_none_or(|name| is_one_of(name, &["event", "head_ref"]))
             }
             kind => matches!(kind, Kind::Index(..) | Kind::Star(_)),
         };

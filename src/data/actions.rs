@@ -58,11 +58,12 @@ impl KnownInput {
     }
 }
 
-/// The row for `name` (`owner/repository[/path]`) at `version`. A release newer than the table is unknown.
-pub fn lookup(name: &str, version: &str) -> Option<KnownAction> {
-    let (rows, numbers) = (rows_of(name), Version::parse(version));
+/// The row for `name` (`owner/repository[/path]`) at `version`, whose `numbers` these are.
+/// A release newer than the table is unknown.
+pub fn lookup(name: &str, version: &str, numbers: Option<Version>) -> Option<KnownAction> {
+    let rows = rows_of(name);
     let at = rows.iter().position(|row| match numbers {
-        Some(numbers) => row.major().is_some_and(|major| major == numbers[0]),
+        Some(numbers) => row.major() == Some(numbers[0]),
         None => row.column(VERSION) == version,
     })?;
     let [newest, runtime, inputs, outputs] = [NEWEST, RUNTIME, INPUTS, OUTPUTS].map(|column| rows[at].column(column));
@@ -103,8 +104,7 @@ impl Row {
     }
 
     fn major(&self) -> Option<u32> {
-        let digits = self.bytes(VERSION).strip_prefix(b"v")?;
-        digits.iter().try_fold(0, |number, &digit| Some(number * 10 + char::from(digit).to_digit(10)?))
+        self.column(VERSION).strip_prefix('v')?.parse().ok()
     }
 }
 
@@ -141,7 +141,7 @@ const fn find_rows(rows: &mut [Row]) -> usize {
 ///
 /// Source: the deprecation notices in each action's README, as of 2027-01-02.
 pub fn shut_off(name: &str, version: Version) -> Option<(&'static str, &'static str)> {
-    let name = crate::text::strip_prefix_ignore_case(name, "actions/").filter(|_| version[0] <= 4)?;
+    let name = crate::text::strip_prefix_ignore_case(name, "actions/")?;
     let artifacts = "GitHub has shut off the artifact service that it talks to";
     let caches = "GitHub has shut off the cache service that it talks to";
     match (name.to_ascii_lowercase().as_str(), &*version) {
@@ -158,6 +158,10 @@ pub const REMOVED_RUNTIMES: Words = Words::new("node12 node16 node20");
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn lookup(name: &str, version: &str) -> Option<KnownAction> {
+        super::lookup(name, version, Version::parse(version))
+    }
 
     #[test]
     fn every_row_is_found() {

@@ -2,8 +2,7 @@
 //!
 //! Source: actions/languageservices (`workflow-v1.0.json`), August 2026.
 
-use super::Words;
-use crate::data::word_list;
+use super::{Words, word_list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {

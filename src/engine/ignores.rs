@@ -51,12 +51,7 @@ pub(super) struct Ignores<'a> {
 impl<'a> Ignores<'a> {
     pub(super) fn read(file: &'a File<'a>) -> Self {
         let mut ignores = Self { file, list: Vec::new(), malformed: Vec::new(), by_rule: HashMap::new() };
-        for comment in file
-            .document
-            .comments
-            .iter()
-            .filter(|comment| comment.text.as_bytes().contains(&b':') && comment.text.contains("ignore"))
-        {
+        for comment in file.document.comments.iter().filter(|comment| comment.text.contains("ignore")) {
             parts(comment.text).for_each(|part| ignores.read_directive(comment, part));
         }
         for (index, ignore) in ignores.list.iter().enumerate() {

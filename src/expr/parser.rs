@@ -55,6 +55,16 @@ pub fn parse<'a>(text: &'a str, range: Span, arena: &'a Bump) -> Parsed<'a> {
     Ok(expr)
 }
 
+fn keyword(text: &str) -> Option<Kind<'static>> {
+    Some(match text {
+        "null" => Kind::Null,
+        "true" | "false" => Kind::Bool(text == "true"),
+        "NaN" => Kind::Number(f64::NAN),
+        "Infinity" => Kind::Number(f64::INFINITY),
+        _ => return None,
+    })
+}
+
 fn depth(expr: &Expr) -> usize {
     expr.path().map_or_else(|| 1 + expr.children().map(depth).max().unwrap_or(0), |path| path.0.len())
 }
@@ -222,14 +232,15 @@ impl<'a> Parser<'a> {
         if !matches!(token, Token::Number(_) | Token::String | Token::Name | Token::Mark(b'(')) {
             return Err(self.unexpected("a value"));
         }
+        let keyword = keyword(text);
         if token == Token::Name
-            && !matches!(text, "null" | "true" | "false" | "NaN" | "Infinity")
+            && keyword.is_none()
             && let Some(property) = self.lexer.property()
         {
             return self.path(range, property);
         }
         self.advance()?;
-        let kind = match (token, text) {
+        let kind = match (token, keyword) {
             (Token::Number(number), _) => Kind::Number(number),
             (Token::String, _) => match &text[1..text.len() - 1] {
                 inner if inner.contains('\'') => Kind::String(self.arena.alloc_str(&inner.replace("''", "'"))),
@@ -240,10 +251,7 @@ impl<'a> Parser<'a> {
                 self.close(range, b')')?;
                 return Ok(inner);
             }
-            (_, "null") => Kind::Null,
-            (_, "true" | "false") => Kind::Bool(text == "true"),
-            (_, "NaN") => Kind::Number(f64::NAN),
-            (_, "Infinity") => Kind::Number(f64::INFINITY),
+            (_, Some(literal)) => literal,
             _ if self.token == Token::Mark(b'(') => self.call(range)?,
             _ => Kind::Path(Path(self.arena.alloc([Name { text, range }]))),
         };

@@ -6,7 +6,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use super::ast::{Expr, Kind, Path};
 use super::parser::{ParseError, parse};
 use crate::source::Span;
-use crate::yaml::find_opener;
+use crate::yaml::{self, find_opener};
 
 /// GitHub's limit on an expression, which a scalar with `${{ }}` in it becomes as a whole.
 pub const MAX_LENGTH: usize = 21_000;
@@ -30,7 +30,7 @@ pub struct Template<'a> {
 }
 
 impl<'a> Template<'a> {
-    pub const OPENER: &'static str = "${{";
+    pub const OPENER: &'static str = yaml::OPENER;
 
     /// The length of the `${{ }}` with which `text` starts; `}}` inside a string does not close it.
     pub fn closed_length(text: &str) -> Option<usize> {

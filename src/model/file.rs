@@ -28,9 +28,7 @@ pub enum FileKind {
 impl FileKind {
     /// An action is named `action.yml` or `action.yaml` and lies outside a workflows folder.
     pub fn of(path: &Path) -> Self {
-        let is_named = ["action.yml", "action.yaml"]
-            .iter()
-            .any(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && path.ends_with(name));
+        let is_named = path.file_name().is_some_and(|name| name == "action.yml" || name == "action.yaml");
         if is_named && !path.parent().is_some_and(|folder| folder.ends_with(".github/workflows")) {
             Self::Action
         } else {

@@ -49,7 +49,7 @@ impl<'a> Uses<'a> {
             uses.version =
                 if is_commit(reference) { version_in_comment(text.node.span, builder) } else { Some(reference) };
             uses.numbers = uses.version.and_then(Version::parse);
-            uses.known = uses.version.and_then(|version| actions::lookup(name, version));
+            uses.known = uses.version.and_then(|version| actions::lookup(name, version, uses.numbers));
         }
         builder.arena.alloc(uses)
     }

@@ -30,31 +30,17 @@ pub struct Workflow<'a> {
 impl<'a> Workflow<'a> {
     pub(super) fn read(root: Section<'a>, builder: &Builder<'a, '_>) -> Self {
         let (triggers, has_known_triggers) = Trigger::read_all(root.get("on"));
-        let configuration = |event| {
-            triggers
-                .iter()
-                .find(|trigger: &&Trigger| trigger.event.name == event)
-                .and_then(|trigger| trigger.configuration)
-        };
-        let inputs = |event, key| {
-            Inputs::read(
-                configuration(event)
-                    .filter(|section| !section.node.is_null())
-                    .and_then(|section| section.reach(&[key])),
-                builder.arena,
-            )
-        };
+        let trigger = |event| triggers.iter().find(|trigger: &&Trigger| trigger.event.name == event);
+        let configuration = |event| trigger(event)?.configuration.filter(|section| !section.node.is_null());
+        let inputs =
+            |event, key| Inputs::read(configuration(event).and_then(|section| section.reach(&[key])), builder.arena);
         let entries = root.get("jobs").map(|jobs| jobs.node.entries()).unwrap_or_default();
         let job_ids = Named::new(builder.arena, entries.iter().map(|entry| (entry.name(), ())));
-        let call_outputs = triggers.iter().find(|trigger| trigger.event.name == "workflow_call").map(|trigger| {
+        let call_outputs = trigger("workflow_call").map(|_| {
             let none = Pairs { named: Named::default(), is_complete: true };
-            let configuration = trigger.configuration.filter(|section| !section.node.is_null());
-            configuration.map_or(none, |section| section.pairs("outputs", builder.arena))
+            configuration("workflow_call").map_or(none, |section| section.pairs("outputs", builder.arena))
         });
-        let schedule = triggers
-            .iter()
-            .find(|trigger| trigger.event.name == "schedule")
-            .map_or(Vec::new(), |trigger| ScheduleEntry::read_all(trigger, builder));
+        let schedule = trigger("schedule").map_or(Vec::new(), |trigger| ScheduleEntry::read_all(trigger, builder));
         Self {
             root,
             name: root.text("name"),

@@ -2,8 +2,7 @@
 
 use super::shape::Shape;
 use super::validate::{Validator, suggest};
-use crate::data::word_list;
-use crate::data::{Words, permissions};
+use crate::data::{Words, permissions, word_list};
 use crate::diagnostic::{Applicability, Edit};
 use crate::text::phrase::Code;
 use crate::text::{Named, nearest};

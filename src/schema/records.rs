@@ -11,8 +11,7 @@ impl<'a> Validator<'a> {
     /// What holds for the keys of any mapping.
     pub(super) fn check_keys(&mut self, mapping: &'a Node<'a>, holds_jobs: bool) {
         let entries = mapping.entries();
-        let is_odd = |entry: &&Entry| !entry.name().bytes().next().is_some_and(|first| first.is_ascii_alphabetic());
-        for entry in entries.iter().filter(is_odd).filter(|entry| !entry.key.is_invalid()) {
+        for entry in entries.iter().filter(|entry| !entry.key.is_invalid()) {
             if entry.name() == "<<" {
                 self.error_of(yaml::RULE, entry.key.span, "GitHub does not support YAML's merge key `<<`")
                     .help("write the keys out, or let an alias stand for the whole value");

@@ -32,10 +32,7 @@ pub struct Code<'a>(pub &'a str);
 impl Display for Code<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let text = self.0;
-        let cut = Some(text)
-            .filter(|text| text.len() > MAX_QUOTED_CHARS)
-            .and_then(|text| text.char_indices().nth(MAX_QUOTED_CHARS));
-        let (kept, more) = cut.map_or((text, ""), |(at, _)| (&text[..at], "…"));
+        let (kept, more) = text.char_indices().nth(MAX_QUOTED_CHARS).map_or((text, ""), |(at, _)| (&text[..at], "…"));
         if kept.contains('\n') {
             return write!(f, "`{}{more}`", kept.split_whitespace().collect::<Vec<_>>().join(" "));
         }

@@ -112,14 +112,13 @@ impl Input for Text<'_> {
     }
 
     fn next_is_blank_or_breakz(&self) -> bool {
-        matches!(self.byte(0), b' ' | b'\t' | b'\n' | b'\r' | 0)
+        ends_word(self.byte(0), false)
     }
 
     fn next_can_be_plain_scalar(&self, in_flow: bool) -> bool {
-        let is_end = |byte: u8| in_flow && is_flow(byte.into());
         match self.byte(0) {
-            b':' => !matches!(self.byte(1), b' ' | b'\t' | b'\n' | b'\r' | 0) && !is_end(self.byte(1)),
-            byte => !is_end(byte),
+            b':' => !ends_word(self.byte(1), in_flow),
+            byte => !(in_flow && is_flow(byte.into())),
         }
     }
 
@@ -161,16 +160,15 @@ impl Input for Text<'_> {
     #[inline]
     fn skip_plain_scalar_chunk(&mut self, _: usize, in_flow: bool) -> (bool, usize) {
         let rest = self.rest();
-        let is_end = |byte: u8| matches!(byte, 0 | b'\t' | b'\n' | b'\r' | b' ') || in_flow && is_flow(byte.into());
         let mut at = 0;
         loop {
             at += rest[at..].iter().take_while(|&&byte| IS_ORDINARY[usize::from(byte)]).count();
             let spaces = rest[at..].iter().take_while(|&&byte| byte == b' ').count();
             let goes_on = match rest[at + spaces..] {
                 [] | [b':'] => false,
-                [b':', next, ..] => !is_end(next),
+                [b':', next, ..] => !ends_word(next, in_flow),
                 [b'#', ..] => spaces == 0,
-                [byte, ..] => !is_end(byte),
+                [byte, ..] => !ends_word(byte, in_flow),
             };
             if !goes_on {
                 return (true, count_characters(self.take(at)));
@@ -184,6 +182,10 @@ impl<'a> BorrowedInput<'a> for Text<'a> {
     fn slice_borrowed(&self, start: usize, end: usize) -> Option<&'a str> {
         self.text.get(start..end)
     }
+}
+
+fn ends_word(byte: u8, in_flow: bool) -> bool {
+    matches!(byte, 0 | b'\t' | b'\n' | b'\r' | b' ') || in_flow && is_flow(byte.into())
 }
 
 fn count_characters(text: &str) -> usize {

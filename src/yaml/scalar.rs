@@ -167,9 +167,11 @@ fn is_escaped(character: char, raw: &str, at: usize) -> bool {
     }
 }
 
+pub const OPENER: &str = "${{";
+
 /// Where the next `${{` is.
 pub fn find_opener(text: &str) -> Option<usize> {
-    memchr::memchr_iter(b'$', text.as_bytes()).find(|&at| text.as_bytes()[at..].starts_with(b"${{"))
+    memchr::memchr_iter(b'$', text.as_bytes()).find(|&at| text.as_bytes()[at..].starts_with(OPENER.as_bytes()))
 }
 
 /// The type of a plain scalar.

@@ -3,8 +3,11 @@ use crate::text::phrase::duration;
 
 pub static RULE: Rule = rule!("timeout-exceeds-interval", Schedule, Note, [OnWorkflow(check)]);
 
-fn check(_: &Workflow, cx: &Context, out: &mut Findings) {
-    for scenario in cx.scheduled_scenarios().filter(|_| !cx.has_concurrency()) {
+fn check(workflow: &Workflow, cx: &Context, out: &mut Findings) {
+    if workflow.schedule.is_empty() || cx.has_concurrency() {
+        return;
+    }
+    for scenario in cx.scheduled_scenarios() {
         let declared = |job: &Job| {
             job.timeout
                 .and_then(|timeout| timeout.node.as_number())

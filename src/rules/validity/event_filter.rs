@@ -18,7 +18,7 @@ fn check(workflow: &Workflow, _: &Context, out: &mut Findings) {
         }) {
             check_pair(trigger, filter, twin, out);
             for node in [filter, twin].into_iter().filter_map(|key| trigger.filter(key)).flatten() {
-                let pattern = node.text().filter(|text| !text.is_empty() && !text.contains("${{"));
+                let pattern = node.text().filter(|text| !text.is_empty() && !node.has_expression());
                 if let Some(Err(error)) = pattern.map(|pattern| glob::check(pattern, subject)) {
                     out.report(node.span_of(error.range), error.message);
                 }

@@ -76,11 +76,11 @@ fn check_excludes(matrix: &Matrix, out: &mut Findings) {
     let filters = matrix
         .section
         .get("exclude")
-        .filter(|_| matrix.axes.iter().all(|axis| !axis.entry.name().contains("${{")))
+        .filter(|_| matrix.axes.iter().all(|axis| !axis.entry.key.has_expression()))
         .map(|list| list.node.items())
         .unwrap_or_default();
     for entry in
-        filters.iter().take(MAX_LEGS).flat_map(|filter| filter.entries()).filter(|entry| !entry.name().contains("${{"))
+        filters.iter().take(MAX_LEGS).flat_map(|filter| filter.entries()).filter(|entry| !entry.key.has_expression())
     {
         let name = entry.name();
         let Some(axis) = matrix.axes.iter().find(|axis| axis.entry.name().eq_ignore_ascii_case(name)) else {

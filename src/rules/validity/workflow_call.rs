@@ -82,11 +82,9 @@ struct Call<'a> {
 impl<'a> Call<'a> {
     fn compare(&self, what: &str, given: &Pairs, declared: &Inputs, out: &mut Findings) {
         let mut misspelt = Vec::new();
-        for (name, pair) in given
-            .named
-            .iter()
-            .filter(|(name, _)| declared.is_complete && !declared.named.has(name) && !name.contains("${{"))
-        {
+        for (name, pair) in given.named.iter().filter(|(name, pair)| {
+            declared.is_complete && !declared.named.has(name) && !pair.entry.key.has_expression()
+        }) {
             let finding = out.report(
                 pair.entry.key.focus(),
                 format!("the called workflow has no {what} {}, so GitHub refuses this one", Code(name)),
