@@ -16,6 +16,7 @@ pub struct Labels {
     pub is_complete: bool,
     pub has_group: bool,
     os: Option<Os>,
+    hosted: Option<&'static Image>,
 }
 
 impl Labels {
@@ -30,10 +31,7 @@ impl Labels {
 
     /// GitHub's image, if this asks for one and nothing else.
     pub fn hosted(&self) -> Option<&'static Image> {
-        match &self.list[..] {
-            [(label, _)] if self.is_complete && !self.has_group => runners::hosted(label),
-            _ => None,
-        }
+        self.hosted
     }
 
     pub fn os(&self) -> Option<Os> {
@@ -118,6 +116,7 @@ impl<'a> Scenario<'a> {
             is_complete: !runs_on.node.is_invalid(),
             has_group: runs_on.has("group"),
             os: None,
+            hosted: None,
         };
         for item in items {
             let value = self.value_of(runs_on.at(item).as_text());
@@ -129,6 +128,10 @@ impl<'a> Scenario<'a> {
             }
         }
         labels.os = labels.list.iter().find_map(|(label, _)| Os::of_label(label));
+        labels.hosted = match &labels.list[..] {
+            [(label, _)] if labels.is_complete && !labels.has_group => runners::hosted(label),
+            _ => None,
+        };
         Some(labels)
     }
 }

@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::data::runners::Os;
 use crate::diagnostic::{Edit, apply_edits};
-use crate::model::{Step, Text};
+use crate::model::{Job, Step, Text};
 use crate::shell::{Command, Script};
 
 /// bash or sh.
@@ -66,16 +66,25 @@ impl Shell {
 impl Analysis<'_> {
     /// The `shell:` that applies to a step of this file: its own, its job's or its workflow's.
     pub fn shell_text<'s>(&'s self, step: &Step<'s>) -> Option<Text<'s>> {
-        step.shell.or_else(|| self.file.job(step.job)?.default_shell).or_else(|| self.file.workflow()?.default_shell)
+        step.shell.or_else(|| self.default_shell(self.file.job(step.job)?))
+    }
+
+    fn default_shell<'s>(&'s self, job: &Job<'s>) -> Option<Text<'s>> {
+        job.default_shell.or_else(|| self.file.workflow()?.default_shell)
     }
 
     /// The shell of a `run` step of this file, if it is bash or sh on at least one leg.
     pub fn shell(&self, step: &Step) -> Option<Shell> {
         step.run?;
-        if let Some(shell) = self.shell_text(step) {
+        let of_jobs = || self.shells.get_or_init(|| self.file.jobs().iter().map(|job| self.shell_of(job)).collect());
+        step.shell.map_or_else(|| of_jobs()[step.job?], Shell::named)
+    }
+
+    /// The shell of the steps that name none.
+    fn shell_of(&self, job: &Job) -> Option<Shell> {
+        if let Some(shell) = self.default_shell(job) {
             return Shell::named(shell);
         }
-        let job = self.file.job(step.job)?;
         let runner = self.runner(job);
         let in_container = job.section.get("container").is_some_and(|container| container.node.text() != Some(""));
         let is_certain =

@@ -81,6 +81,8 @@ pub(super) fn run(check: Check, common: &Common) -> Result<Status, String> {
     } else {
         check.fail_on().is_some_and(|severity| totals.at_least(severity) > 0)
     };
+    // The process ends here, and the system frees memory faster.
+    std::mem::forget((plan, workspace));
     Ok(if has_failed {
         Status::Failed
     } else if remains {

@@ -4,7 +4,7 @@
 //! compile time, so nothing is built at start-up.
 
 use super::{Version, Words};
-use crate::text::find_ignore_case;
+use crate::text::{find_ignore_case, lower_case};
 
 const TABLE: &str = include_str!("actions.tsv");
 
@@ -95,11 +95,12 @@ impl Row {
         &TABLE[self.range(index)]
     }
 
-    fn bytes(&self, index: usize) -> &'static [u8] {
-        &TABLE.as_bytes()[self.range(index)]
+    const fn bytes(&self, index: usize) -> &'static [u8] {
+        let range = self.range(index);
+        TABLE.as_bytes().split_at(range.end).0.split_at(range.start).1
     }
 
-    fn range(&self, index: usize) -> std::ops::Range<usize> {
+    const fn range(&self, index: usize) -> std::ops::Range<usize> {
         self.0[index] as usize..self.0[index + 1] as usize - 1
     }
 
@@ -108,12 +109,36 @@ impl Row {
     }
 }
 
-/// Bisects the sorted table for the rows of one action.
+/// The rows of one action, which lie together.
 fn rows_of(name: &str) -> &'static [Row] {
-    let has_capitals = name.bytes().fold(false, |any, byte| any | byte.is_ascii_uppercase());
-    let name = if has_capitals { &name.to_ascii_lowercase() } else { name };
-    let rows = &ROWS[ROWS.partition_point(|row| row.bytes(NAME) < name.as_bytes())..];
-    &rows[..rows.iter().take_while(|row| row.bytes(NAME) == name.as_bytes()).count()]
+    let name = lower_case(name);
+    let taken = INDEX[slot(name.as_bytes())..].iter().take_while(|(_, end)| *end > 0);
+    let mut candidates = taken.map(|&(start, end)| &ROWS[usize::from(start)..usize::from(end)]);
+    candidates.find(|rows| rows[0].bytes(NAME) == name.as_bytes()).unwrap_or_default()
+}
+
+const SLOTS: usize = 256;
+
+/// A hash table of where each action's rows start and end. An entry lies at or after its [`slot`].
+static INDEX: [(u16, u16); SLOTS + 16] = {
+    let (mut index, mut start, mut end) = ([(0, 0); _], 0, 1);
+    while start < ROWS.len() {
+        let name = ROWS[start].bytes(NAME);
+        while end < ROWS.len() && ROWS[end].bytes(NAME).eq_ignore_ascii_case(name) {
+            end += 1;
+        }
+        let mut at = slot(name);
+        while index[at].1 > 0 {
+            at += 1;
+        }
+        (index[at], start) = ((start as u16, end as u16), end);
+    }
+    index
+};
+
+const fn slot(name: &[u8]) -> usize {
+    let Some(&end) = name.last_chunk() else { return 0 };
+    (u32::from_le_bytes(end).wrapping_add(name.len() as u32).wrapping_mul(0x9e37_79b9) >> 16) as usize % SLOTS
 }
 
 static ROWS: [Row; find_rows(&mut [])] = {
@@ -144,7 +169,7 @@ pub fn shut_off(name: &str, version: Version) -> Option<(&'static str, &'static 
     let name = crate::text::strip_prefix_ignore_case(name, "actions/")?;
     let artifacts = "GitHub has shut off the artifact service that it talks to";
     let caches = "GitHub has shut off the cache service that it talks to";
-    match (name.to_ascii_lowercase().as_str(), &*version) {
+    match (&*lower_case(name), &*version) {
         ("upload-artifact" | "download-artifact", [..=3, ..]) => Some((artifacts, "v4")),
         ("upload-pages-artifact", [..=2, ..]) => Some((artifacts, "v3")),
         ("cache" | "cache/restore" | "cache/save", [..=2, ..] | [3, ..=3, ..] | [4, ..=1, ..]) => Some((caches, "v4")),

@@ -44,7 +44,7 @@ pub enum Retirement {
     Gone,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Image {
     pub labels: Words,
     /// US dollars a minute in a private repository.

@@ -3,8 +3,9 @@
 use super::ignores::Ignores;
 use super::{Options, Setup};
 use crate::analysis::Analysis;
+use crate::cron::Cron;
 use crate::diagnostic::{Finding, Severity};
-use crate::model::{File, Step};
+use crate::model::{File, Job, ScheduleEntry, Step};
 use crate::project::Project;
 use crate::rule::{Context, Findings, Hook, Rule};
 use crate::shell::Script;
@@ -62,11 +63,11 @@ impl Linter<'_> {
         let settings = &self.setup.settings;
         let shellcheck = settings.shellcheck.then_some(&self.options.shellcheck);
         let cx = Context { analysis: Analysis::new(file, self.project), settings, now: self.options.now, shellcheck };
-        let scripts: Vec<_> = file.steps().filter_map(|step| Some((cx.script(step)?, step))).collect();
+        let parts = Parts::of(&cx);
         let mut findings = Vec::new();
         let is_generated = file.is_generated;
         for rule in rules.filter(|rule| !is_generated || rule.severity == Severity::Error) {
-            rule.hooks.iter().for_each(|hook| call(hook, &cx, &scripts, &mut Findings::new(rule, &mut findings)));
+            rule.hooks.iter().for_each(|hook| parts.visit(hook, &cx, &mut Findings::new(rule, &mut findings)));
         }
         findings.retain(|finding| {
             let is_admitted = finding
@@ -104,16 +105,33 @@ impl Linter<'_> {
     }
 }
 
-fn call(hook: &Hook, cx: &Context, scripts: &[(&Script, &Step)], out: &mut Findings) {
-    let file = cx.file;
-    match hook {
-        Hook::OnFile(check) => check(cx, out),
-        Hook::OnWorkflow(check) => file.workflow().into_iter().for_each(|workflow| check(workflow, cx, out)),
-        Hook::OnCron(check) => cx.sound_entries().for_each(|(entry, cron)| check(entry, cron, cx, out)),
-        Hook::OnJob(check) => file.jobs().iter().filter(|job| !job.is_broken()).for_each(|job| check(job, cx, out)),
-        Hook::OnStep(check) => file.steps().for_each(|step| check(step, cx, out)),
-        Hook::OnScript(check) => scripts.iter().for_each(|(script, step)| check(script, step, cx, out)),
-        Hook::OnExpressions(check) => file.sites.iter().for_each(|site| check(site, cx, out)),
+/// What hooks are called on, gathered once for all the rules.
+struct Parts<'a> {
+    crons: Vec<(&'a ScheduleEntry<'a>, &'a Cron)>,
+    jobs: Vec<&'a Job<'a>>,
+    scripts: Vec<(&'a Script<'a>, &'a Step<'a>)>,
+}
+
+impl<'a> Parts<'a> {
+    fn of(cx: &'a Context) -> Self {
+        Self {
+            crons: cx.sound_entries().collect(),
+            jobs: cx.file.jobs().iter().filter(|job| !job.is_broken()).collect(),
+            scripts: cx.file.steps().filter_map(|step| Some((cx.script(step)?, step))).collect(),
+        }
+    }
+
+    fn visit(&self, hook: &Hook, cx: &Context, out: &mut Findings) {
+        let file = cx.file;
+        match hook {
+            Hook::OnFile(check) => check(cx, out),
+            Hook::OnWorkflow(check) => file.workflow().into_iter().for_each(|workflow| check(workflow, cx, out)),
+            Hook::OnCron(check) => self.crons.iter().for_each(|(entry, cron)| check(entry, cron, cx, out)),
+            Hook::OnJob(check) => self.jobs.iter().for_each(|job| check(job, cx, out)),
+            Hook::OnStep(check) => file.steps().for_each(|step| check(step, cx, out)),
+            Hook::OnScript(check) => self.scripts.iter().for_each(|(script, step)| check(script, step, cx, out)),
+            Hook::OnExpressions(check) => file.sites.iter().for_each(|site| check(site, cx, out)),
+        }
     }
 }
 

@@ -47,10 +47,10 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// If other batches share the project, deals out all their targets between the threads that ask.
-    pub(super) fn claim_shared(&self) -> impl Iterator<Item = &Target> {
-        let shared = if self.neighbours.len() > self.targets.len() { self.neighbours } else { &[] };
-        std::iter::from_fn(move || shared.get(self.claimed.fetch_add(1, Ordering::Relaxed))).map(|(.., target)| target)
+    /// Deals out the targets of all the batches with this project between the threads that ask.
+    pub(super) fn claim(&self) -> impl Iterator<Item = &Target> {
+        std::iter::from_fn(|| self.neighbours.get(self.claimed.fetch_add(1, Ordering::Relaxed)))
+            .map(|(.., target)| target)
     }
 }
 

@@ -85,12 +85,9 @@ impl Run<'_> {
         let (home, project) = (batch.home, &*batch.project);
         let linter = Linter { project, setup: &home.setup, options: self.options };
         // A file that cannot be read, or that makes wflint panic, is reported when its turn comes.
-        let parse = |target: &Target| {
-            let source = home.discovery.read(target, self.workspace).ok()?;
-            catch_unwind(AssertUnwindSafe(|| project.parse(&source))).ok()?
-        };
+        let parse = |target: &Target| project.parse(&home.discovery.read(target, self.workspace).ok()?);
         // Rules look into other files, and threads that want the same one at once would wait for each other.
-        batch.claim_shared().filter_map(parse).for_each(drop);
+        batch.claim().filter_map(parse).for_each(drop);
         let files = batch.targets.iter().filter_map(|(.., target)| parse(target));
         let shellcheck_error = linter.run_shellcheck(files, self.plan.cores_per_batch()).err();
         let reports = batch.targets.iter().map(|(path, _, target)| {

@@ -7,13 +7,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use self_cell::MutBorrow;
 
 use super::matrix::EXPANSION_BUDGET;
 use super::section::{Section, Tags};
 use super::{Action, Job, Step, Steps, Workflow};
 use crate::diagnostic::Finding;
-use crate::schema::{self, Site, rule};
+use crate::schema::{self, Site, Validated, rule};
 use crate::shell;
 use crate::source::{Source, Span};
 use crate::yaml::Document;
@@ -54,6 +55,7 @@ pub struct File<'a> {
     pub problems: Vec<Finding>,
     pub sites: Vec<Site<'a>>,
     pub body: Body<'a>,
+    steps: &'a [&'a Step<'a>],
     /// A tool writes it, so advice and fixes would be lost on it.
     pub is_generated: bool,
 }
@@ -70,7 +72,7 @@ self_cell::self_cell!(
 
 impl Parsed {
     pub fn of(source: Arc<Source>) -> Self {
-        let arena = Bump::with_capacity(source.text().len().min(1 << 20) * 8);
+        let arena = Bump::with_capacity(source.text().len().min(1 << 20) * 6);
         Self::new((source, MutBorrow::new(arena)), |(source, arena)| File::parse(source, arena.borrow_mut()))
     }
 
@@ -86,10 +88,7 @@ impl<'a> File<'a> {
             FileKind::Workflow => schema::load(source, &schema::WORKFLOW, rule::WORKFLOW_SYNTAX, arena),
             FileKind::Action => schema::load(source, &schema::ACTION, rule::ACTION_SYNTAX, arena),
         };
-        let tags = &*arena.alloc(Tags {
-            templates: validated.templates,
-            corrections: arena.alloc_slice_copy(&validated.corrections),
-        });
+        let tags = &*arena.alloc(Tags::new(&validated, arena));
         let builder = Builder {
             source,
             document: &document,
@@ -105,7 +104,10 @@ impl<'a> File<'a> {
             (None, _) => Body::Unreadable,
         };
         let is_generated = is_generated(source.path(), &document);
-        Self { source, kind, document, problems: validated.problems, sites: validated.sites, body, is_generated }
+        let Validated { problems, sites, .. } = validated;
+        let file = Self { source, kind, document, problems, sites, body, steps: &[], is_generated };
+        let steps = ArenaVec::from_iter_in(file.step_lists().flat_map(|steps| steps.list), arena);
+        Self { steps: steps.into_bump_slice(), ..file }
     }
 
     pub fn path(&self) -> &'a Path {
@@ -154,7 +156,7 @@ impl<'a> File<'a> {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
-        self.step_lists().flat_map(|steps| steps.list)
+        self.steps.iter().copied()
     }
 
     pub fn step_at(&self, site: &Site) -> Option<&Step<'a>> {

@@ -3,15 +3,32 @@
 use bumpalo::Bump;
 
 use crate::expr::{Embedded, Expr, Path, Template, Value};
+use crate::schema::Validated;
 use crate::source::Span;
 use crate::text::Named;
 use crate::yaml::{Data, Entry, Kind, Node};
 
-/// What the validator learnt of each node.
+/// What the validator learnt of scalars, sorted by their spans.
 #[derive(Debug)]
 pub(super) struct Tags<'a> {
-    pub templates: &'a [[Option<&'a Template<'a>>; 2]],
-    pub corrections: &'a [(u32, &'static str)],
+    /// With whether the scalar was read as a condition.
+    templates: &'a [((Span, bool), &'a Template<'a>)],
+    corrections: &'a [(Span, &'static str)],
+}
+
+impl<'a> Tags<'a> {
+    pub fn new(validated: &Validated<'a>, arena: &'a Bump) -> Self {
+        let templates = validated.sites.iter().map(|site| ((site.node.span, site.is_condition), site.template));
+        let templates = arena.alloc_slice_fill_iter(templates);
+        templates.sort_unstable_by_key(|(key, _)| *key);
+        Self { templates, corrections: arena.alloc_slice_copy(&validated.corrections) }
+    }
+
+    fn template(&self, node: &Node, is_condition: bool) -> Option<&'a Template<'a>> {
+        node.scalar().filter(|scalar| scalar.has_expression || is_condition)?;
+        let at = self.templates.binary_search_by_key(&(node.span, is_condition), |(key, _)| *key).ok()?;
+        Some(self.templates[at].1)
+    }
 }
 
 /// A node, read as a mapping. A misspelt key counts as the key that was meant.
@@ -31,7 +48,7 @@ impl<'a> Section<'a> {
     pub fn name_of(self, node: &Node<'a>) -> &'a str {
         let corrections = self.tags.corrections;
         corrections
-            .binary_search_by_key(&node.id, |(id, _)| *id)
+            .binary_search_by_key(&node.span, |(span, _)| *span)
             .map_or(node.text().unwrap_or_default(), |at| corrections[at].1)
     }
 
@@ -45,10 +62,12 @@ impl<'a> Section<'a> {
         self.node.entries().iter().find(|entry| self.name_of(&entry.key) == key)
     }
 
+    #[inline]
     pub fn has(self, key: &str) -> bool {
         self.entry(key).is_some()
     }
 
+    #[inline]
     pub fn get(self, key: &str) -> Option<Section<'a>> {
         self.entry(key).map(|entry| self.at(&entry.value))
     }
@@ -64,10 +83,11 @@ impl<'a> Section<'a> {
     }
 
     fn read(self, is_condition: bool) -> Text<'a> {
-        let template = self.tags.templates[self.node.id as usize][usize::from(is_condition)];
+        let template = self.tags.template(self.node, is_condition);
         Text { node: self.node, value: self.node.text().unwrap_or_default(), template }
     }
 
+    #[inline]
     pub fn text(self, key: &str) -> Option<Text<'a>> {
         self.get(key).map(Section::as_text)
     }

@@ -1,10 +1,10 @@
 //! Turns the paths that a user names into repositories and the files to lint in them.
 
-use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use walkdir::WalkDir;
 
 use super::paths;
@@ -37,8 +37,8 @@ impl Discovery {
             workspace,
             cwd,
             found: Vec::new(),
-            by_root: HashMap::new(),
-            by_folder: HashMap::new(),
+            by_root: HashMap::default(),
+            by_folder: HashMap::default(),
             errors: Vec::new(),
         };
         if arguments.is_empty() {
@@ -97,7 +97,7 @@ impl Discovery {
                 || !has_all_workflows
                     && self.repository.read(path, workspace).map_or_else(|error| error.is_not_found(), is_callable)
         };
-        let mut users: HashMap<&Path, Vec<PathBuf>> = HashMap::new();
+        let mut users: HashMap<&Path, Vec<PathBuf>> = HashMap::default();
         for used in paths.filter(may_be_used) {
             let possible = self.repository.possible_users(used, workspace).iter();
             for user in possible.filter(|user| !asked_for.contains(user.as_os_str())) {

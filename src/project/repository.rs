@@ -1,9 +1,10 @@
 //! One repository: where its files are, and which of them mention which.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use foldhash::HashMap;
 use walkdir::WalkDir;
 
 use super::paths;
@@ -110,7 +111,7 @@ impl Repository {
     /// What the workflows use. Only they can call a workflow, so the actions need not be sought for that.
     fn callers(&self, workspace: &Workspace) -> &Users {
         self.callers.get_or_init(|| {
-            let mut users = Users::new();
+            let mut users = Users::default();
             for user in if self.is_loose { &[] } else { self.workflows(workspace) } {
                 self.add_user(user, &mut users, workspace);
             }

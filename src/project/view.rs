@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError};
 
@@ -67,7 +68,7 @@ impl<'a> Project<'a> {
         Self { repository, workspace, parsed: FrozenMap::new(), destinations: FrozenMap::new() }
     }
 
-    /// The parsed form of a file that the workspace has given out.
+    /// The parsed form of a file that the workspace has given out; `None` if it makes wflint panic.
     pub fn parse(&self, source: &Arc<Source>) -> Option<&File<'_>> {
         self.cached(source.path(), || Some(Arc::clone(source)))
     }
@@ -78,7 +79,7 @@ impl<'a> Project<'a> {
 
     fn cached(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
         let slot = self.parsed.get(path.as_os_str()).unwrap_or_else(|| self.parsed.insert(path.into(), Box::default()));
-        slot.get_or_init(|| read().map(Parsed::of)).as_ref().map(Parsed::file)
+        slot.get_or_init(|| read().and_then(parse)).as_ref().map(Parsed::file)
     }
 
     fn destination(&self, uses: &Uses) -> Option<&Destination> {
@@ -210,13 +211,12 @@ impl<'a> Project<'a> {
             let workflows = self.repository.workflows(self.workspace);
             let finder = memchr::memmem::Finder::new(needle);
             let mut survey = Survey::new();
-            for source in self.workflow_sources() {
-                let names = match finder.find(source.text().as_bytes()) {
-                    None => continue,
-                    Some(_) if workflows.len() > MAX_KEPT => gather(Parsed::of(Arc::clone(&source)).file()),
-                    Some(_) => self.parse(&source).map(gather).unwrap_or_default(),
+            for source in self.workflow_sources().filter(|source| finder.find(source.text().as_bytes()).is_some()) {
+                let names = match workflows.len() {
+                    ..=MAX_KEPT => self.parse(&source).map(gather),
+                    _ => parse(Arc::clone(&source)).map(|parsed| gather(parsed.file())),
                 };
-                for (name, span) in names {
+                for (name, span) in names.unwrap_or_default() {
                     let mentions = survey.entry(name).or_default();
                     // Two files are enough for one to be another than the asker's.
                     if mentions.len() < 2 && mentions.iter().all(|mention| !Arc::ptr_eq(&mention.source, &source)) {
@@ -227,4 +227,9 @@ impl<'a> Project<'a> {
             Arc::new(survey)
         }))
     }
+}
+
+/// A panic costs this file alone, whichever file asked for it.
+fn parse(source: Arc<Source>) -> Option<Parsed> {
+    catch_unwind(|| Parsed::of(source)).ok()
 }

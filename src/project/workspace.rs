@@ -1,11 +1,12 @@
 //! Reads files, each once a run, from the disk or from text that stands in for it.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs, io};
+
+use foldhash::HashMap;
 
 use crate::source::Source;
 

@@ -71,7 +71,7 @@ pub(super) fn scopes<'a>(v: &mut Validator<'a>, mapping: &'a Node<'a>) {
             let finding = v.error(entry.key.focus(), format!("there is no permission {}", Code(scope))).admits(scope);
             suggest(finding, scope, permissions::SCOPES.iter());
             finding.needs_review();
-            v.found.corrections.extend(nearest(scope, permissions::SCOPES.iter()).map(|meant| (entry.key.id, meant)));
+            v.found.corrections.extend(nearest(scope, permissions::SCOPES.iter()).map(|meant| (entry.key.span, meant)));
         } else if !entry.value.has_expression() {
             v.visit_entry(entry, &Shape::Choice(permissions::levels(scope)));
         }

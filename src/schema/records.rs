@@ -109,16 +109,15 @@ impl<'a> Validator<'a> {
             finding.decline("the mapping has that key already");
             return None;
         }
-        self.found.corrections.push((entry.key.id, meant.name));
+        self.found.corrections.push((entry.key.span, meant.name));
         self.visit_entry_as(entry, meant.name, meant.shape);
         Some(meant.name)
     }
 
     pub(super) fn variant(&mut self, mapping: &'a Node<'a>, variants: &'static [Variant]) {
         let fits = |variant: &&Variant| {
-            let has_all_keys =
-                mapping.entries().iter().all(|entry| variant.keys.iter().any(|key| entry.is_named(key.name)));
-            has_all_keys && variant.keys.iter().all(|key| !key.is_required || mapping.entry(key.name).is_some())
+            variant.keys.iter().all(|key| !key.is_required || mapping.entry(key.name).is_some())
+                && mapping.entries().iter().all(|entry| variant.keys.iter().any(|key| entry.is_named(key.name)))
         };
         let scores = variants.iter().map(|variant| (score(mapping, variant), variant));
         let best = variants.iter().find(fits).or_else(|| {

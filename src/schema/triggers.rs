@@ -84,7 +84,7 @@ fn event<'a>(v: &mut Validator<'a>, node: &'a Node<'a>) -> Option<&'static Event
         }
         let meant = events::named(nearest(name, events::names())?)?;
         finding.did_you_mean(name, meant.name);
-        v.found.corrections.push((node.id, meant.name));
+        v.found.corrections.push((node.span, meant.name));
         Some(meant)
     })
 }
@@ -148,7 +148,7 @@ fn foreign_key(
         }
         None => suggest(finding, name, names),
     }
-    v.found.corrections.extend(meant.map(|meant| (entry.key.id, meant)));
+    v.found.corrections.extend(meant.map(|meant| (entry.key.span, meant)));
     meant
 }
 

@@ -1,6 +1,7 @@
 //! Walks a tree along a grammar.
 
 use bumpalo::Bump;
+use foldhash::HashMap;
 
 use super::rule;
 use super::shape::{Shape, Wanted};
@@ -37,10 +38,8 @@ pub struct Site<'a> {
 pub struct Validated<'a> {
     pub problems: Vec<Finding>,
     pub sites: Vec<Site<'a>>,
-    /// Misspelt keys by node id, with the key that was meant. Reading them as meant keeps one slip one finding.
-    pub corrections: Vec<(u32, &'static str)>,
-    /// By node id, as text and as a condition.
-    pub templates: &'a [[Option<&'a Template<'a>>; 2]],
+    /// Misspelt keys by their spans, with the key that was meant. Reading them as meant keeps one slip one finding.
+    pub corrections: Vec<(Span, &'static str)>,
 }
 
 /// Where the walk stands.
@@ -61,7 +60,9 @@ pub struct Validator<'a> {
     rule: &'static str,
     pub(super) at: Cursor<'a>,
     pub(super) found: Validated<'a>,
-    templates: &'a mut [[Option<&'a Template<'a>>; 2]],
+    /// What aliases repeat is parsed once: by its span, and whether it is a condition.
+    shared: HashMap<(Span, bool), &'a Template<'a>>,
+    has_aliases: bool,
     next_step: usize,
 }
 
@@ -79,14 +80,14 @@ pub fn load<'a>(
 }
 
 fn validate<'a>(document: &Document<'a>, grammar: &Shape, rule: &'static str, arena: &'a Bump) -> Validated<'a> {
-    let templates = arena.alloc_slice_fill_copy(document.node_count, [None; 2]);
-    let found = Validated { sites: Vec::with_capacity(document.node_count / 8), ..Validated::default() };
-    let mut validator = Validator { arena, rule, at: Cursor::default(), found, templates, next_step: 0 };
+    let found = Validated { sites: Vec::with_capacity(document.event_count.min(4096) / 12), ..Validated::default() };
+    let (shared, has_aliases) = (HashMap::default(), document.has_aliases());
+    let mut validator = Validator { arena, rule, at: Cursor::default(), found, shared, has_aliases, next_step: 0 };
     if let Some(root) = document.root {
         validator.visit(root, grammar);
     }
     validator.found.corrections.sort_unstable();
-    Validated { templates: validator.templates, ..validator.found }
+    validator.found
 }
 
 impl<'a> Validator<'a> {
@@ -263,9 +264,11 @@ impl<'a> Validator<'a> {
 
     fn expressions(&mut self, node: &'a Node<'a>, wanted: Wanted, is_condition: bool) {
         let text = node.text().unwrap_or_default();
-        let template = self.templates[node.id as usize][usize::from(is_condition)]
-            .unwrap_or_else(|| self.parse(node, text, is_condition));
-        self.templates[node.id as usize][usize::from(is_condition)] = Some(template);
+        let known = self.shared.get(&(node.span, is_condition)).copied();
+        let template = known.unwrap_or_else(|| self.parse(node, text, is_condition));
+        if self.has_aliases {
+            self.shared.insert((node.span, is_condition), template);
+        }
         let Cursor { allowed, key, section, job, step, .. } = self.at;
         self.found.sites.push(Site { node, template, is_condition, wanted, allowed, key, section, job, step });
     }

@@ -1,6 +1,7 @@
 //! What the reader finds. Every range is a range of the script.
 
 use crate::source::Span;
+use crate::text::split_at_byte;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Script<'a> {
@@ -112,7 +113,7 @@ impl<'a> Command<'a> {
 
     /// Whether an argument is one of `options`, alone or with `=value`.
     pub fn has_option(&self, options: &[&str]) -> bool {
-        self.texts().any(|text| options.contains(&text.split_once('=').map_or(text, |(option, _)| option)))
+        self.texts().any(|text| options.contains(&split_at_byte(text, b'=').map_or(text, |(option, _)| option)))
     }
 
     /// The variables that it sets, with each whole `NAME=value` word.

@@ -4,6 +4,8 @@ mod named;
 pub mod phrase;
 mod suggest;
 
+use std::borrow::Cow;
+
 pub use named::Named;
 pub use suggest::{MAX_CANDIDATES, is_near, nearest};
 
@@ -18,6 +20,12 @@ pub fn find_ignore_case<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Ite
     let (first, text) = needle.first().map_or((0, &[][..]), |&first| (first, text));
     memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text)
         .filter(move |&at| text.get(at..at + needle.len()).is_some_and(|found| found.eq_ignore_ascii_case(needle)))
+}
+
+/// `text` in ASCII lower case, which most names have already.
+pub fn lower_case(text: &str) -> Cow<'_, str> {
+    let has_capitals = text.bytes().fold(false, |any, byte| any | byte.is_ascii_uppercase());
+    if has_capitals { text.to_ascii_lowercase().into() } else { text.into() }
 }
 
 /// `text` without `prefix`, ignoring ASCII case.

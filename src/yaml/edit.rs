@@ -1,5 +1,7 @@
 //! Builds edits that read as if the author had typed them, or declines.
 
+use std::borrow::Cow;
+
 use super::node::{Data, Document, Entry, Node};
 use super::scalar::{Kind, Style, resolve};
 use crate::diagnostic::{Declined, Edit};
@@ -207,7 +209,7 @@ impl<'a> Editor<'a> {
             let value = match value {
                 New::Empty => "{}".to_owned(),
                 New::Literal(literal) => (*literal).to_owned(),
-                New::Text(text) => self.spell(text, true),
+                New::Text(text) => self.spell(text, true).into_owned(),
                 New::Mapping(entries) => format!("{{ {} }}", self.flow_entries(entries)),
             };
             format!("{}: {value}", self.spell(key, true))
@@ -216,14 +218,14 @@ impl<'a> Editor<'a> {
     }
 
     /// `text` as a scalar: quoted where YAML needs it, and in a file that is written like JSON.
-    fn spell(&self, text: &str, in_flow: bool) -> String {
+    fn spell<'t>(&self, text: &'t str, in_flow: bool) -> Cow<'t, str> {
         let sections = self.document.root.map(Node::entries).unwrap_or_default();
         if sections.iter().all(|section| section.key.style() == Some(Style::DoubleQuoted)) {
-            double_quote(text)
+            double_quote(text).into()
         } else if can_be_plain(text, in_flow) && resolve(text) == Kind::String {
-            text.to_owned()
+            text.into()
         } else {
-            quote(text)
+            quote(text).into()
         }
     }
 

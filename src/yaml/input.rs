@@ -3,14 +3,17 @@
 use granit_parser::input::is_flow;
 use granit_parser::{BorrowedInput, Input, StrInput};
 
+use crate::text::all_bytes_but;
+
 pub(super) struct Text<'a> {
     text: &'a str,
     at: usize,
+    is_ascii: bool,
 }
 
 impl<'a> Text<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, is_ascii: text.is_ascii() }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -35,10 +38,17 @@ impl<'a> Text<'a> {
         let length = memchr::memchr3(b'\n', b'\r', 0, self.rest()).unwrap_or(self.rest().len());
         &self.text[self.at..self.at + length]
     }
+
+    /// Moves on by `bytes`, and counts the characters on the way.
+    #[inline]
+    fn skip_bytes(&mut self, bytes: usize) -> usize {
+        let skipped = self.take(bytes);
+        if self.is_ascii || skipped.is_ascii() { bytes } else { skipped.chars().count() }
+    }
 }
 
-/// The bytes that go on with a plain scalar wherever they stand.
-const IS_ORDINARY: [bool; 256] = crate::text::all_bytes_but(b"\0\t\n\r :#,[]{}");
+/// The bytes that go on with a plain scalar wherever they stand in it: in a block, and in a flow collection.
+const IS_ORDINARY: [[bool; 256]; 2] = [all_bytes_but(b"\0\t\n\r:#"), all_bytes_but(b"\0\t\n\r:#,[]{}")];
 
 impl Input for Text<'_> {
     fn lookahead(&mut self, _: usize) {}
@@ -139,11 +149,11 @@ impl Input for Text<'_> {
     }
 
     fn fetch_block_scalar_line(&mut self, out: &mut String) -> usize {
-        let line = self.take(self.line().len());
+        let line = self.line();
         // The parser starts each block with no room.
         out.reserve(if out.is_empty() { 512 } else { 0 });
         out.push_str(line);
-        count_characters(line)
+        self.skip_bytes(line.len())
     }
 
     fn take_quoted_scalar_ascii_chunk(&mut self, is_single: bool) -> &str {
@@ -159,22 +169,18 @@ impl Input for Text<'_> {
     /// Takes all the words on the line that belong to the scalar, with the spaces between them.
     #[inline]
     fn skip_plain_scalar_chunk(&mut self, _: usize, in_flow: bool) -> (bool, usize) {
-        let rest = self.rest();
+        let (rest, is_ordinary) = (self.rest(), &IS_ORDINARY[usize::from(in_flow)]);
         let mut at = 0;
         loop {
-            at += rest[at..].iter().take_while(|&&byte| IS_ORDINARY[usize::from(byte)]).count();
-            let spaces = rest[at..].iter().take_while(|&&byte| byte == b' ').count();
-            let goes_on = match rest[at + spaces..] {
-                [] | [b':'] => false,
-                [b':', next, ..] => !ends_word(next, in_flow),
-                [b'#', ..] => spaces == 0,
-                [byte, ..] => !ends_word(byte, in_flow),
-            };
-            if !goes_on {
-                return (true, count_characters(self.take(at)));
+            at += rest[at..].iter().take_while(|&&byte| is_ordinary[usize::from(byte)]).count();
+            match rest[at..] {
+                [b':', next, ..] if !ends_word(next, in_flow) => at += 1,
+                [b'#', ..] if !rest[..at].ends_with(b" ") => at += 1,
+                _ => break,
             }
-            at += spaces + 1;
         }
+        let spaces = rest[..at].iter().rev().take_while(|&&byte| byte == b' ').count();
+        (true, self.skip_bytes(at - spaces))
     }
 }
 
@@ -186,10 +192,6 @@ impl<'a> BorrowedInput<'a> for Text<'a> {
 
 fn ends_word(byte: u8, in_flow: bool) -> bool {
     matches!(byte, 0 | b'\t' | b'\n' | b'\r' | b' ') || in_flow && is_flow(byte.into())
-}
-
-fn count_characters(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 #[cfg(test)]

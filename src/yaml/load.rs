@@ -1,7 +1,5 @@
 //! Builds the tree from granit-parser's events. Only `input` and `syntax_error` also name that crate.
 
-use std::borrow::Cow;
-
 use bumpalo::Bump;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
@@ -82,10 +80,12 @@ pub(super) fn parse<'a>(
         anchors: Vec::new(),
         total: Weight::default(),
     };
-    for event in Parser::with_options(Text::new(text), options) {
-        let (event, span) = event.map_err(|error| {
+    let mut parser = Parser::with_options(Text::new(text), options);
+    // An event is large, so it is read where it lies.
+    while let Some(event) = &parser.next() {
+        let (event, span) = event.as_ref().map_err(|error| {
             let open_flow = loader.open.last().filter(|open| open.is_flow).map(|open| open.start);
-            Failure::Syntax { error, open_flow }
+            Failure::Syntax { error: error.clone(), open_flow }
         })?;
         let range = span.byte_range().unwrap_or_default();
         loader.take(event, Span::new(range.start, range.end))?;
@@ -94,19 +94,25 @@ pub(super) fn parse<'a>(
 }
 
 impl<'a> Loader<'a, '_> {
-    fn take(&mut self, event: Event, span: Span) -> Result<(), Failure> {
+    fn take(&mut self, event: &Event, span: Span) -> Result<(), Failure> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let weight = Weight { events: 1, bytes: value.len(), depth: 0 };
-                let node = self.scalar(&value, style, tag, span);
-                self.comments.pass(node.span);
                 self.weigh(weight, span)?;
-                self.push(node, anchor_id, weight);
+                self.scalar(value, style, span);
+                if tag.is_some() || span.is_empty() {
+                    self.revise(tag.as_deref());
+                }
+                self.close(*anchor_id, weight);
             }
-            Event::SequenceStart { style, anchor_id, tag, .. } => self.start(false, style, anchor_id, tag, span)?,
-            Event::MappingStart { style, anchor_id, tag, .. } => self.start(true, style, anchor_id, tag, span)?,
+            Event::SequenceStart { style, anchor_id, tag, .. } => {
+                self.start(false, *style, *anchor_id, tag.as_deref(), span)?
+            }
+            Event::MappingStart { style, anchor_id, tag, .. } => {
+                self.start(true, *style, *anchor_id, tag.as_deref(), span)?
+            }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(span),
-            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            Event::Alias { anchor_id, .. } => self.alias(*anchor_id, span)?,
             Event::UnresolvedAlias { name, .. } => {
                 let message = format!("the alias {} names no anchor above it", Code(&format!("*{name}")));
                 self.problem(span, message)
@@ -118,7 +124,7 @@ impl<'a> Loader<'a, '_> {
         Ok(())
     }
 
-    fn scalar(&mut self, value: &str, style: ScalarStyle, tag: Option<Cow<Tag>>, span: Span) -> Node<'a> {
+    fn scalar(&mut self, value: &str, style: &ScalarStyle, mut span: Span) {
         let style = match style {
             ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
             ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
@@ -127,29 +133,35 @@ impl<'a> Loader<'a, '_> {
             _ => Style::Plain,
         };
         let kind = if style == Style::Plain { scalar::resolve(value) } else { Kind::String };
-        let mut scalar = Scalar { text: "", kind, style, has_expression: false, map: None };
         let mut raw = self.original.get(span.range()).unwrap_or_default();
-        let mut span = span;
+        let scalar = Scalar { text: "", kind, style, has_expression: false, map: None };
         if scalar.is_block() {
             raw = raw.trim_end_matches([' ', '\t', '\r', '\n']);
             span = Span::new(span.start(), span.start() + raw.len());
         } else if scalar.is_quoted() {
             raw = raw.get(1..raw.len().saturating_sub(1)).unwrap_or_default();
         }
-        if std::ptr::eq(raw, value) || raw == value || span.is_empty() {
-            scalar.text = raw;
+        let (text, map) = if std::ptr::eq(raw, value) || raw == value || span.is_empty() {
+            (raw, None)
         } else {
-            scalar.text = self.arena.alloc_str(value);
-            scalar.map = Some(self.arena.alloc(ScalarMap::new(&scalar, raw, self.arena)));
-        }
-        scalar.has_expression =
-            (scalar.map.is_some() || self.has_dollar(span)) && scalar::find_opener(scalar.text).is_some();
-        let data = match tag {
-            Some(tag) => self.tagged(scalar, &tag, span),
-            None if span.is_empty() && self.follows_blanked_key() => Data::Invalid,
-            None => Data::Scalar(scalar),
+            let text = &*self.arena.alloc_str(value);
+            (text, Some(&*self.arena.alloc(ScalarMap::new(&Scalar { text, ..scalar }, raw, self.arena))))
         };
-        self.node(data, span)
+        let has_expression = (map.is_some() || self.has_dollar(span)) && scalar::find_opener(text).is_some();
+        self.comments.pass(span);
+        self.push(Data::Scalar(Scalar { text, map, has_expression, ..scalar }), span);
+    }
+
+    /// Applies its tag to the last scalar, or voids it if it stands for a value that was blanked.
+    #[cold]
+    fn revise(&mut self, tag: Option<&Tag>) {
+        let Some(mut node) = self.children.pop() else { return };
+        node.data = match (node.data, tag) {
+            (Data::Scalar(scalar), Some(tag)) => self.tagged(scalar, tag, node.span),
+            _ if self.children.last().is_some_and(|key| self.blanked.contains(&key.span.start())) => Data::Invalid,
+            (data, _) => data,
+        };
+        self.children.push(node);
     }
 
     /// Few scalars have a `$`, so one search of the file serves many.
@@ -161,11 +173,6 @@ impl<'a> Loader<'a, '_> {
         self.next_dollar < span.end()
     }
 
-    fn follows_blanked_key(&self) -> bool {
-        self.children.last().is_some_and(|key| self.blanked.contains(&key.span.start()))
-    }
-
-    #[cold]
     fn tagged(&mut self, scalar: Scalar<'a>, tag: &Tag, span: Span) -> Data<'a> {
         let is_plain = scalar.style == Style::Plain;
         let fits = match tag.core_suffix() {
@@ -192,7 +199,7 @@ impl<'a> Loader<'a, '_> {
         is_mapping: bool,
         style: StructureStyle,
         anchor: usize,
-        tag: Option<Cow<Tag>>,
+        tag: Option<&Tag>,
         span: Span,
     ) -> Result<(), Failure> {
         if let Some(tag) = tag.filter(|tag| !matches!(tag.core_suffix(), Some("map" | "seq"))) {
@@ -230,9 +237,9 @@ impl<'a> Loader<'a, '_> {
             Data::Sequence { items: self.arena.alloc_slice_copy(children), is_flow }
         };
         self.children.truncate(open.first_child);
-        let node = self.node(data, Span::new(open.start, end));
+        self.push(data, Span::new(open.start, end));
         let (events, bytes) = (self.total.events - open.before.events, self.total.bytes - open.before.bytes);
-        self.push(node, open.anchor, Weight { events, bytes, depth: open.depth_below + 1 });
+        self.close(open.anchor, Weight { events, bytes, depth: open.depth_below + 1 });
     }
 
     #[cold]
@@ -244,7 +251,8 @@ impl<'a> Loader<'a, '_> {
         };
         self.weigh(weight, span)?;
         self.document.shared.push(node.span);
-        self.push(Node { written: span, ..node }, 0, weight);
+        self.children.push(Node { written: span, ..node });
+        self.close(0, weight);
         Ok(())
     }
 
@@ -263,31 +271,25 @@ impl<'a> Loader<'a, '_> {
         Err(Failure::Limit(span, excess))
     }
 
-    fn node(&mut self, data: Data<'a>, span: Span) -> Node<'a> {
-        self.document.node_count += 1;
-        Node { data, span, written: span, id: self.document.node_count as u32 - 1 }
+    #[inline(always)]
+    fn push(&mut self, data: Data<'a>, span: Span) {
+        self.children.push(Node { data, span, written: span });
     }
 
-    #[cold]
-    fn anchor(&mut self, anchor: usize, node: Node<'a>, weight: Weight) {
-        self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-        self.anchors[anchor] = Some((node, weight));
-    }
-
+    /// Tells the last node's anchor and its parent what it weighs.
     #[inline]
-    fn push(&mut self, node: Node<'a>, anchor: usize, weight: Weight) {
+    fn close(&mut self, anchor: usize, weight: Weight) {
         if anchor != 0 {
-            self.anchor(anchor, node, weight);
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = self.children.last().map(|&node| (node, weight));
         }
         if let Some(parent) = self.open.last_mut() {
             parent.depth_below = parent.depth_below.max(weight.depth);
         }
-        self.children.push(node);
     }
 
     fn push_invalid(&mut self, span: Span) -> Result<(), Failure> {
-        let node = self.node(Data::Invalid, span);
-        self.children.push(node);
+        self.push(Data::Invalid, span);
         self.weigh(Weight { events: 1, ..Weight::default() }, span)
     }
 

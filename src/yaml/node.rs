@@ -14,13 +14,15 @@ pub struct Document<'a> {
     pub is_damaged: bool,
     /// Sorted spans of the outermost nodes that an alias repeats.
     pub(super) shared: Vec<Span>,
-    /// How many node ids were given out.
-    pub node_count: usize,
     /// Parser events with aliases expanded, which GitHub limits.
     pub event_count: usize,
 }
 
 impl<'a> Document<'a> {
+    pub fn has_aliases(&self) -> bool {
+        !self.shared.is_empty()
+    }
+
     /// Whether an edit of `span` would also change what an alias stands for.
     pub fn is_shared(&self, span: Span) -> bool {
         let after = self.shared.partition_point(|shared| shared.start() <= span.start());
@@ -56,8 +58,6 @@ pub struct Node<'a> {
     pub span: Span,
     /// Where the node stands: `span`, or the `*name` of an alias.
     pub written: Span,
-    /// Shared by an anchored node and its aliases.
-    pub id: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +92,7 @@ impl<'a> Entry<'a> {
         self.name
     }
 
+    #[inline]
     pub fn is_named(&self, name: &str) -> bool {
         // The first byte settles most pairs of one length, without a call.
         self.name.len() == name.len() && self.name.bytes().next() == name.bytes().next() && self.name == name
@@ -179,6 +180,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub fn entry(&self, key: &str) -> Option<&'a Entry<'a>> {
         self.entries().iter().find(|entry| entry.is_named(key))
     }

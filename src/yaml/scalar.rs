@@ -175,6 +175,7 @@ pub fn find_opener(text: &str) -> Option<usize> {
 }
 
 /// The type of a plain scalar.
+#[inline]
 pub fn resolve(text: &str) -> Kind {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Kind::Null,

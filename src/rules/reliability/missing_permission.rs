@@ -7,6 +7,7 @@ use crate::diagnostic::{Edits, Finding};
 use crate::model::{File, Permissions};
 use crate::rule::prelude::*;
 use crate::shell::Command;
+use crate::text::lower_case;
 use crate::yaml::edit::{At, New};
 
 pub static RULE: Rule = rule!("missing-permission", Reliability, Error, [OnJob(check)]);
@@ -205,7 +206,7 @@ fn of_action(reached: &Reached, job: &Job, analysis: &Analysis) -> &'static [&'s
         !script.contains("catch") && script.lines().any(|line| line.contains(call) && !line.contains("//"))
     };
     let uploads_scans = || needs_scope_for_scans(job, Some(reached.outer()), analysis);
-    match name.to_ascii_lowercase().as_str() {
+    match &*lower_case(name) {
         AWS_LOGIN
             if has("role-to-assume")
                 && lacks_all(&[

@@ -26,8 +26,8 @@ fn check(script: &Script, step: &Step, cx: &Context, out: &mut Findings) {
     // A tool that writes YAML wraps long lines in double quotes, with a backslash at each break.
     let is_wrapped =
         |raw: &str| run.node.style() == Some(Style::DoubleQuoted) && raw.lines().any(|line| line.ends_with('\\'));
-    let is_folded = run.node.scalar().is_some_and(|scalar| scalar.raw().contains('\n') && !is_wrapped(scalar.raw()));
-    if is_folded && run.node.style() != Some(Style::Literal) {
+    let has_lines = |raw: &str| raw.contains('\n') && !is_wrapped(raw);
+    if run.node.scalar().is_some_and(|scalar| scalar.style != Style::Literal && has_lines(scalar.raw())) {
         folded_lines(script, run, cx, out);
     }
     for command in script.commands {
