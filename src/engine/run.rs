@@ -85,7 +85,10 @@ impl Run<'_> {
         let (home, project) = (batch.home, &*batch.project);
         let linter = Linter { project, setup: &home.setup, options: self.options };
         // A file that cannot be read, or that makes wflint panic, is reported when its turn comes.
-        let parse = |target: &Target| project.parse(&home.discovery.read(target, self.workspace).ok()?);
+        let parse = |target: &Target| {
+            let source = home.discovery.read(target, self.workspace).ok()?;
+            catch_unwind(AssertUnwindSafe(|| project.parse(&source))).ok()?
+        };
         // Rules look into other files, and threads that want the same one at once would wait for each other.
         batch.claim().filter_map(parse).for_each(drop);
         let files = batch.targets.iter().filter_map(|(.., target)| parse(target));

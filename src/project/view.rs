@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError};
 
@@ -49,10 +49,12 @@ pub struct Project<'a> {
     pub repository: &'a Repository,
     pub workspace: &'a Workspace,
     /// By path, as text: a `Path` is slow to hash.
-    parsed: FrozenMap<OsString, Box<OnceLock<Option<Parsed>>>>,
+    parsed: FrozenMap<OsString, Box<OnceLock<Result<Option<Parsed>, Panicked>>>>,
     /// By the path as a `uses:` writes it.
     destinations: FrozenMap<String, Box<Option<Destination>>>,
 }
+
+struct Panicked;
 
 /// Where a local `uses:` leads.
 struct Destination {
@@ -68,7 +70,7 @@ impl<'a> Project<'a> {
         Self { repository, workspace, parsed: FrozenMap::new(), destinations: FrozenMap::new() }
     }
 
-    /// The parsed form of a file that the workspace has given out; `None` if it makes wflint panic.
+    /// The parsed form of a file that the workspace has given out.
     pub fn parse(&self, source: &Arc<Source>) -> Option<&File<'_>> {
         self.cached(source.path(), || Some(Arc::clone(source)))
     }
@@ -79,7 +81,10 @@ impl<'a> Project<'a> {
 
     fn cached(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
         let slot = self.parsed.get(path.as_os_str()).unwrap_or_else(|| self.parsed.insert(path.into(), Box::default()));
-        slot.get_or_init(|| read().and_then(parse)).as_ref().map(Parsed::file)
+        // A panic is printed once, and then fails each reader of the file.
+        let parse = || catch_unwind(AssertUnwindSafe(|| read().map(Parsed::of))).map_err(|_| Panicked);
+        let Ok(parsed) = slot.get_or_init(parse) else { resume_unwind(Box::new(Panicked)) };
+        parsed.as_ref().map(Parsed::file)
     }
 
     fn destination(&self, uses: &Uses) -> Option<&Destination> {
@@ -213,10 +218,10 @@ impl<'a> Project<'a> {
             let mut survey = Survey::new();
             for source in self.workflow_sources().filter(|source| finder.find(source.text().as_bytes()).is_some()) {
                 let names = match workflows.len() {
-                    ..=MAX_KEPT => self.parse(&source).map(gather),
-                    _ => parse(Arc::clone(&source)).map(|parsed| gather(parsed.file())),
+                    ..=MAX_KEPT => self.parse(&source).map(gather).unwrap_or_default(),
+                    _ => gather(Parsed::of(Arc::clone(&source)).file()),
                 };
-                for (name, span) in names.unwrap_or_default() {
+                for (name, span) in names {
                     let mentions = survey.entry(name).or_default();
                     // Two files are enough for one to be another than the asker's.
                     if mentions.len() < 2 && mentions.iter().all(|mention| !Arc::ptr_eq(&mention.source, &source)) {
@@ -227,9 +232,4 @@ impl<'a> Project<'a> {
             Arc::new(survey)
         }))
     }
-}
-
-/// A panic costs this file alone, whichever file asked for it.
-fn parse(source: Arc<Source>) -> Option<Parsed> {
-    catch_unwind(|| Parsed::of(source)).ok()
 }
