@@ -95,12 +95,11 @@ impl Row {
         &TABLE[self.range(index)]
     }
 
-    const fn bytes(&self, index: usize) -> &'static [u8] {
-        let range = self.range(index);
-        TABLE.as_bytes().split_at(range.end).0.split_at(range.start).1
+    fn bytes(&self, index: usize) -> &'static [u8] {
+        &TABLE.as_bytes()[self.range(index)]
     }
 
-    const fn range(&self, index: usize) -> std::ops::Range<usize> {
+    fn range(&self, index: usize) -> std::ops::Range<usize> {
         self.0[index] as usize..self.0[index + 1] as usize - 1
     }
 
@@ -109,36 +108,11 @@ impl Row {
     }
 }
 
-/// The rows of one action, which lie together.
+/// Bisects the sorted table for the rows of one action.
 fn rows_of(name: &str) -> &'static [Row] {
     let name = lower_case(name);
-    let taken = INDEX[slot(name.as_bytes())..].iter().take_while(|(_, end)| *end > 0);
-    let mut candidates = taken.map(|&(start, end)| &ROWS[usize::from(start)..usize::from(end)]);
-    candidates.find(|rows| rows[0].bytes(NAME) == name.as_bytes()).unwrap_or_default()
-}
-
-const SLOTS: usize = 256;
-
-/// A hash table of where each action's rows start and end. An entry lies at or after its [`slot`].
-static INDEX: [(u16, u16); SLOTS + 16] = {
-    let (mut index, mut start, mut end) = ([(0, 0); _], 0, 1);
-    while start < ROWS.len() {
-        let name = ROWS[start].bytes(NAME);
-        while end < ROWS.len() && ROWS[end].bytes(NAME).eq_ignore_ascii_case(name) {
-            end += 1;
-        }
-        let mut at = slot(name);
-        while index[at].1 > 0 {
-            at += 1;
-        }
-        (index[at], start) = ((start as u16, end as u16), end);
-    }
-    index
-};
-
-const fn slot(name: &[u8]) -> usize {
-    let Some(&end) = name.last_chunk() else { return 0 };
-    (u32::from_le_bytes(end).wrapping_add(name.len() as u32).wrapping_mul(0x9e37_79b9) >> 16) as usize % SLOTS
+    let rows = &ROWS[ROWS.partition_point(|row| row.bytes(NAME) < name.as_bytes())..];
+    &rows[..rows.iter().take_while(|row| row.bytes(NAME) == name.as_bytes()).count()]
 }
 
 static ROWS: [Row; find_rows(&mut [])] = {

@@ -30,17 +30,15 @@ pub fn for_each_in_order<T, R: Send>(
     let (sender, receiver) = mpsc::sync_channel(threads * 16);
     thread::scope(|scope| {
         let leave_this_core = cores::leaver();
-        let (starting, all_started) = mpsc::channel::<()>();
-        for (sender, starting) in vec![(sender, starting); threads - 1] {
+        for sender in vec![sender; threads - 1] {
             // If the system has no thread to give, the others do its share.
             let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 leave_this_core();
-                drop(starting);
                 std::iter::from_fn(claim).try_for_each(|result| sender.send(result).ok())
             });
+            // A new thread can queue behind its parent for milliseconds, so the parent lets it run and move.
+            thread::yield_now();
         }
-        // A new thread can queue behind its parent for milliseconds, so the parent lets it run until it has moved.
-        let _ = all_started.recv();
         let receiver = receiver;
         let mut ready = BTreeMap::new();
         for index in 0..count {

@@ -108,7 +108,6 @@ pub(super) fn find(text: &str, words: &[Word], times: &[Time]) -> Vec<(Place, Sp
 
 /// A name in [`ZONES`], of one word or two.
 struct Name {
-    shelf: u32,
     first: &'static str,
     second: Option<&'static str>,
     is_ordinary_word: bool,
@@ -120,18 +119,11 @@ static NAMES: LazyLock<Vec<Name>> = LazyLock::new(|| {
         names.split_ascii_whitespace().map(move |name| {
             let mut words = name.trim_start_matches(['?']).split(['_']);
             let first = words.next().unwrap_or_default();
-            Name { shelf: shelf(first), first, second: words.next(), is_ordinary_word: name.starts_with('?'), zone }
+            Name { first, second: words.next(), is_ordinary_word: name.starts_with('?'), zone }
         })
     };
-    let mut names = Vec::from_iter(ZONES.lines().filter_map(|line| line.split_once(' ')).flat_map(of_line));
-    names.sort_by_key(|name| name.shelf);
-    names
+    ZONES.lines().filter_map(|line| line.split_once(' ')).flat_map(of_line).collect()
 });
-
-/// [`NAMES`] is sorted by this, so that a word is compared with few of them.
-fn shelf(word: &str) -> u32 {
-    (word.len() as u32) << 8 | word.bytes().next().map_or(0, |first| first.to_ascii_lowercase().into())
-}
 
 fn utc(text: &str, word: &Word) -> Option<(Place, Span)> {
     if !word.is(word_list!("UTC GMT Zulu")) {
@@ -167,9 +159,7 @@ fn known(words: &[Word], is_clear: bool) -> Option<(Place, Span)> {
     if matches!(word.text, "CST" | "IST") {
         return Some((Place::Ambiguous, word.range));
     }
-    let from_its_shelf = NAMES[NAMES.partition_point(|name| name.shelf < shelf(word.text))..].iter();
-    let alike = from_its_shelf.take_while(|name| name.shelf == shelf(word.text));
-    alike.filter(|name| word.text.eq_ignore_ascii_case(name.first)).find_map(|name| {
+    NAMES.iter().filter(|name| word.text.eq_ignore_ascii_case(name.first)).find_map(|name| {
         let is_abbreviation = name.first.bytes().all(|byte| byte.is_ascii_uppercase());
         let is_meant = is_clear || !name.is_ordinary_word && (!is_abbreviation || word.text == name.first);
         let last = match name.second {
