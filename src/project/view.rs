@@ -49,10 +49,13 @@ pub struct Project<'a> {
     pub repository: &'a Repository,
     pub workspace: &'a Workspace,
     /// By path, as text: a `Path` is slow to hash.
-    parsed: FrozenMap<OsString, Box<OnceLock<Result<Option<Parsed>, Panicked>>>>,
+    parsed: FrozenMap<OsString, Box<OnceLock<Outcome>>>,
     /// By the path as a `uses:` writes it.
     destinations: FrozenMap<String, Box<Option<Destination>>>,
 }
+
+/// `None` for a file that cannot be read.
+type Outcome = Result<Option<Parsed>, Panicked>;
 
 struct Panicked;
 
