@@ -85,12 +85,12 @@ impl Plan {
         if self.targets.len() < MIN_FILES_FOR_THREADS { self.threads } else { 1 }
     }
 
-    /// Calls `work` on each batch of targets, and `take` on the results in order.
-    pub fn for_each_batch<R: Send>(
+    /// Calls `work` on each batch of targets, and `take` on the results in order, as [`for_each_in_order`] does.
+    pub fn for_each_batch<R: Send, Spent: Send>(
         &self,
         workspace: &Workspace,
         work: impl Fn(&Batch) -> R + Sync,
-        take: impl FnMut(R),
+        take: impl FnMut(R) -> Spent,
     ) {
         let threads = self.threads / self.cores_per_batch();
         // Files that share a project are handed out in batches that shrink toward the end, so that the threads end together.

@@ -58,9 +58,9 @@ impl Run<'_> {
         plan.for_each_batch(
             self.workspace,
             |batch| (batch.targets[0].1, self.batch(batch)),
-            |(home, reports)| {
+            |(home, mut reports)| {
                 let Home { discovery, setup } = &plan.homes[home];
-                for mut report in reports {
+                for report in &mut reports {
                     if options.updates_baseline && report.is_whole {
                         let has_run =
                             |rule: &str| options.selects(rule) && (rule != "shellcheck" || setup.settings.shellcheck);
@@ -74,8 +74,9 @@ impl Run<'_> {
                     if options.updates_baseline {
                         report.findings.clear();
                     }
-                    take(&report);
+                    take(report);
                 }
+                reports
             },
         );
         Ok(update)
