@@ -161,7 +161,6 @@ SECTIONS { .text.hot : {
 .text*._ZN4core3ptr238drop_in_place$LT$alloc..boxed..convert..$LT$impl$u20$core..convert..From$LT$alloc..string..String$GT$$u20$for$u20$alloc..boxed..Box$LT$dyn$u20$core..error..Error$u2b$core..marker..Sync$u2b$core..marker..Send$GT$$GT$..from..StringError$GT$17h*
 .text*._ZN4core3ptr239drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$core..result..Result$LT$$LP$wflint..engine..setup..Setup$C$alloc..vec..Vec$LT$$LP$alloc..string..String$C$wflint..project..discover..Target$RP$$GT$$RP$$C$alloc..string..String$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr246drop_in_place$LT$alloc..collections..btree..dedup_sorted_iter..DedupSortedIter$LT$alloc..string..String$C$wflint..analysis..types..Type$C$alloc..vec..into_iter..IntoIter$LT$$LP$alloc..string..String$C$wflint..analysis..types..Type$RP$$GT$$GT$$GT$17h*
-.text*._ZN4core3ptr259drop_in_place$LT$elsa..sync..FrozenMap$LT$std..ffi..os_str..OsString$C$alloc..boxed..Box$LT$std..sync..once_lock..OnceLock$LT$core..result..Result$LT$core..option..Option$LT$wflint..model..file..Parsed$GT$$C$wflint..project..view..Panicked$GT$$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr290drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$core..slice..iter..Iter$LT$$RF$wflint..expr..ast..Expr$GT$$C$alloc..vec..Vec$LT$$LP$$RF$wflint..expr..ast..Expr$C$alloc..string..String$RP$$GT$$C$wflint..analysis..schedule..schedule_comparisons..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
 .text*._ZN4core3ptr355drop_in_place$LT$core..iter..adapters..zip..Zip$LT$alloc..vec..into_iter..IntoIter$LT$wflint..project..discover..Discovery$GT$$C$alloc..vec..into_iter..IntoIter$LT$core..result..Result$LT$$LP$wflint..engine..setup..Setup$C$alloc..vec..Vec$LT$$LP$alloc..string..String$C$wflint..project..discover..Target$RP$$GT$$RP$$C$alloc..string..String$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr42drop_in_place$LT$alloc..string..String$GT$17h*
@@ -177,6 +176,7 @@ SECTIONS { .text.hot : {
 .text*._ZN4core3ptr50drop_in_place$LT$wflint..model..matrix..Matrix$GT$17h*
 .text*._ZN4core3ptr51drop_in_place$LT$wflint..engine..setup..Options$GT$17h*
 .text*._ZN4core3ptr51drop_in_place$LT$wflint..output..pretty..Pretty$GT$17h*
+.text*._ZN4core3ptr51drop_in_place$LT$wflint..project..view..Project$GT$17h*
 .text*._ZN4core3ptr52drop_in_place$LT$clap_builder..builder..arg..Arg$GT$17h*
 .text*._ZN4core3ptr52drop_in_place$LT$wflint..engine..run..FileReport$GT$17h*
 .text*._ZN4core3ptr54drop_in_place$LT$granit_parser..scanner..TokenType$GT$17h*
