@@ -87,28 +87,22 @@ impl Run<'_> {
         let linter = Linter { project, setup: &home.setup, options: self.options };
         // A file that cannot be read, or that makes wflint panic, is reported when its turn comes.
         let parse = |target: &Target| {
-            let source = home.discovery.read(target, self.workspace).ok()?;
-            catch_unwind(AssertUnwindSafe(|| project.parse(&source))).ok()?
+            let read = || home.discovery.read(target, self.workspace).ok();
+            catch_unwind(AssertUnwindSafe(|| project.parse_once(&target.path, read))).ok()?
         };
         // Rules look into other files, and threads that want the same one at once would wait for each other.
         batch.claim().filter_map(parse).for_each(drop);
         let files = batch.targets.iter().filter_map(|(.., target)| parse(target));
         let shellcheck_error = linter.run_shellcheck(files, self.plan.cores_per_batch()).err();
         let reports = batch.targets.iter().map(|(path, _, target)| {
-            let failure = |error: String| FileReport {
-                error: Some(error),
+            let lint = |file| catch_unwind(AssertUnwindSafe(|| self.file(&linter, file, path, target))).ok();
+            let mut report = parse(target).and_then(lint).unwrap_or_else(|| FileReport {
+                error: Some(match home.discovery.read(target, self.workspace) {
+                    Err(error) => format!("cannot read {path}: {error}"),
+                    Ok(_) => format!("wflint failed on {path}; this is a bug, so please report it with that file"),
+                }),
                 is_whole: false,
                 ..FileReport::new(path, Arc::new(Source::new(&target.path, "")))
-            };
-            let source = match home.discovery.read(target, self.workspace) {
-                Ok(source) => source,
-                Err(error) => return failure(format!("cannot read {path}: {error}")),
-            };
-            let report = catch_unwind(AssertUnwindSafe(|| {
-                project.parse(&source).map(|file| self.file(&linter, file, path, target))
-            }));
-            let mut report = report.ok().flatten().unwrap_or_else(|| {
-                failure(format!("wflint failed on {path}; this is a bug, so please report it with that file"))
             });
             report.error = report.error.or_else(|| shellcheck_error.clone());
             report

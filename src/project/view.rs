@@ -75,14 +75,15 @@ impl<'a> Project<'a> {
 
     /// The parsed form of a file that the workspace has given out.
     pub fn parse(&self, source: &Arc<Source>) -> Option<&File<'_>> {
-        self.cached(source.path(), || Some(Arc::clone(source)))
+        self.parse_once(source.path(), || Some(Arc::clone(source)))
     }
 
     pub fn file(&self, path: &Path) -> Option<&File<'_>> {
-        self.cached(path, || self.repository.read(path, self.workspace).ok())
+        self.parse_once(path, || self.repository.read(path, self.workspace).ok())
     }
 
-    fn cached(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
+    /// Calls `read` only if the file has not been asked for before.
+    pub fn parse_once(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&File<'_>> {
         let slot = self.parsed.get(path.as_os_str()).unwrap_or_else(|| self.parsed.insert(path.into(), Box::default()));
         // A panic is printed once, and then fails each reader of the file.
         let parse = || catch_unwind(AssertUnwindSafe(|| read().map(Parsed::of))).map_err(|_| Panicked);
