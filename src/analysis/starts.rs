@@ -34,8 +34,8 @@ pub(super) fn may_have_ref_under(trigger: Option<&Trigger>, prefix: &str) -> boo
 pub(super) fn may_have_tag(trigger: &Trigger) -> bool {
     match trigger.event.name {
         "push" => is_pushed(trigger, TAG_FILTERS, BRANCH_FILTERS),
-        "schedule" | "pull_request" | "pull_request_target" | "merge_group" => false,
-        _ => true,
+        "schedule" | "merge_group" => false,
+        _ => !trigger.event.is_pull_request(),
     }
 }
 

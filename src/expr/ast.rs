@@ -75,10 +75,7 @@ impl<'a> Path<'a> {
 
     #[inline]
     pub fn is(self, dotted: &str) -> bool {
-        // Inlined, the last letter settles most of the rest.
-        let last = |text: &str| text.bytes().next_back().map(|byte| byte | 0x20);
-        (dotted.ends_with('*') || last(self.0[self.0.len() - 1].text) == last(dotted))
-            && self.after(dotted).is_some_and(<[Name]>::is_empty)
+        self.after(dotted).is_some_and(<[Name]>::is_empty)
     }
 
     #[inline]

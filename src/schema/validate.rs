@@ -1,7 +1,7 @@
 //! Walks a tree along a grammar.
 
 use bumpalo::Bump;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::rule;
 use super::shape::{Shape, Wanted};
@@ -60,9 +60,8 @@ pub struct Validator<'a> {
     rule: &'static str,
     pub(super) at: Cursor<'a>,
     pub(super) found: Validated<'a>,
-    /// What aliases repeat is parsed once: by its span, and whether it is a condition.
-    shared: HashMap<(Span, bool), &'a Template<'a>>,
-    has_aliases: bool,
+    /// A scalar is parsed once, however often it is visited: by its span, and whether it is a condition.
+    templates: HashMap<(Span, bool), &'a Template<'a>>,
     next_step: usize,
 }
 
@@ -80,9 +79,10 @@ pub fn load<'a>(
 }
 
 fn validate<'a>(document: &Document<'a>, grammar: &Shape, rule: &'static str, arena: &'a Bump) -> Validated<'a> {
-    let found = Validated { sites: Vec::with_capacity(document.event_count.min(4096) / 12), ..Validated::default() };
-    let (shared, has_aliases) = (HashMap::default(), document.has_aliases());
-    let mut validator = Validator { arena, rule, at: Cursor::default(), found, shared, has_aliases, next_step: 0 };
+    let likely_sites = document.event_count.min(4096) / 12;
+    let found = Validated { sites: Vec::with_capacity(likely_sites), ..Validated::default() };
+    let templates = HashMap::with_capacity(likely_sites);
+    let mut validator = Validator { arena, rule, at: Cursor::default(), found, templates, next_step: 0 };
     if let Some(root) = document.root {
         validator.visit(root, grammar);
     }
@@ -264,11 +264,9 @@ impl<'a> Validator<'a> {
 
     fn expressions(&mut self, node: &'a Node<'a>, wanted: Wanted, is_condition: bool) {
         let text = node.text().unwrap_or_default();
-        let known = self.shared.get(&(node.span, is_condition)).copied();
+        let known = self.templates.get(&(node.span, is_condition)).copied();
         let template = known.unwrap_or_else(|| self.parse(node, text, is_condition));
-        if self.has_aliases {
-            self.shared.insert((node.span, is_condition), template);
-        }
+        self.templates.insert((node.span, is_condition), template);
         let Cursor { allowed, key, section, job, step, .. } = self.at;
         self.found.sites.push(Site { node, template, is_condition, wanted, allowed, key, section, job, step });
     }

@@ -19,10 +19,6 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn has_aliases(&self) -> bool {
-        !self.shared.is_empty()
-    }
-
     /// Whether an edit of `span` would also change what an alias stands for.
     pub fn is_shared(&self, span: Span) -> bool {
         let after = self.shared.partition_point(|shared| shared.start() <= span.start());

@@ -44,9 +44,6 @@ fn check_needs(workflow: &Workflow, cx: &Context, out: &mut Findings) {
 }
 
 fn check_cycles(workflow: &Workflow, cx: &Context, out: &mut Findings) {
-    if cx.job_order().len() == workflow.jobs.len() {
-        return;
-    }
     let mut is_stuck = vec![true; workflow.jobs.len()];
     cx.job_order().iter().for_each(|&job| is_stuck[job] = false);
     let mut is_visited = vec![false; workflow.jobs.len()];
